@@ -1,0 +1,26 @@
+# Which compilers are accepted, and the flags of every target.
+
+if(NOT ((CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 16)
+     OR (CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 22)))
+  message(FATAL_ERROR "evlog needs GCC 16 or clang 22, or later; "
+    "this is ${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}. Set CC to one of them.")
+endif()
+
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+add_compile_definitions(_GNU_SOURCE)
+# Tables leave out members that are zero, so that one warning of -Wextra is off.
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wno-missing-field-initializers)
+
+set(EVLOG_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+if(EVLOG_SANITIZE)
+  add_compile_options(-fsanitize=${EVLOG_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${EVLOG_SANITIZE})
+endif()

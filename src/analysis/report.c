@@ -1,0 +1,159 @@
+#include "analysis/report.h"
+
+static void table_free(void *table)
+{
+    g_array_unref(((struct table *)table)->cells);
+    g_free(table);
+}
+
+struct report *report_new(void)
+{
+    struct report *report = g_new(struct report, 1);
+    report->tables = g_ptr_array_new_with_free_func(table_free);
+    report->notes = g_ptr_array_new_with_free_func(g_free);
+    report->texts = g_string_chunk_new(4 * KIB);
+    return report;
+}
+
+void report_free(struct report *report)
+{
+    g_ptr_array_unref(report->tables);
+    g_ptr_array_unref(report->notes);
+    g_string_chunk_free(report->texts);
+    g_free(report);
+}
+
+struct table *report_add_table(struct report *report, const char *key, const char *title)
+{
+    struct table *table = g_new0(struct table, 1);
+    table->report = report;
+    table->key = key;
+    table->title = title;
+    table->cells = g_array_new(false, false, sizeof(struct cell));
+    g_ptr_array_add(report->tables, table);
+    return table;
+}
+
+struct table *report_add_record(struct report *report, const char *key, const char *title)
+{
+    struct table *record = report_add_table(report, key, title);
+    record->is_record = true;
+    return record;
+}
+
+void report_add_note(struct report *report, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(report->notes, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+const char *report_format(struct report *report, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return g_string_chunk_insert(report->texts, text);
+}
+
+const char *report_not_recorded(struct report *report, enum evl_class event_class)
+{
+    return report_format(report, "not recorded (needs %s)",
+                         evl_class_info(event_class)->recorded_by);
+}
+
+void table_add_columns(struct table *table, const struct column *columns, size_t count)
+{
+    g_assert(table->column_count + count <= MAX_COLUMNS);
+    memcpy(table->columns + table->column_count, columns, count * sizeof *columns);
+    table->column_count += count;
+}
+
+void table_add_cells(struct table *table, const struct cell *cells, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct cell cell = cells[i];
+        if (cell_is_text(cell) && !cell.is_missing)
+            cell.text.data = (const uint8_t *)g_string_chunk_insert_len(
+                table->report->texts, (const char *)cell.text.data, (gssize)cell.text.size);
+        g_array_append_val(table->cells, cell);
+    }
+}
+
+void record_add(struct table *record, const char *key, const char *title, struct cell cell)
+{
+    ADD_COLUMNS(record, {.key = key, .title = title});
+    ADD_CELLS(record, cell);
+}
+
+size_t table_row_count(const struct table *table)
+{
+    if (table->absent || table->column_count == 0)
+        return 0;
+    return table->make_row ? table->made_rows : table->cells->len / table->column_count;
+}
+
+void table_get_row(const struct table *table, size_t index, struct cell row[MAX_COLUMNS])
+{
+    if (table->make_row)
+        table->make_row(table->source, index, row);
+    else
+        memcpy(row, &g_array_index(table->cells, struct cell, index * table->column_count),
+               table->column_count * sizeof *row);
+}
+
+struct table *report_table(const struct report *report, const char *key)
+{
+    for (guint i = 0; i < report->tables->len; i++) {
+        struct table *table = report->tables->pdata[i];
+        if (g_strcmp0(table->key, key) == 0)
+            return table;
+    }
+    return nullptr;
+}
+
+static bool find_cell(const struct table *table, size_t row, const char *key, struct cell *cell)
+{
+    *cell = (struct cell){.is_missing = true};
+    for (size_t i = 0; table && i < table->column_count; i++) {
+        if (g_strcmp0(table->columns[i].key, key) != 0)
+            continue;
+        if (row < table_row_count(table)) {
+            struct cell cells[MAX_COLUMNS];
+            table_get_row(table, row, cells);
+            *cell = cells[i];
+        }
+        return true;
+    }
+    return false;
+}
+
+struct cell table_cell(const struct table *table, size_t row, const char *key)
+{
+    struct cell cell;
+    find_cell(table, row, key, &cell);
+    return cell;
+}
+
+bool report_find(const struct report *report, const char *path, struct cell *cell)
+{
+    const char *dot = strchr(path, '.');
+    g_autofree char *record_key = dot ? g_strndup(path, (size_t)(dot - path)) : nullptr;
+    *cell = (struct cell){.is_missing = true};
+    for (guint i = 0; i < report->tables->len; i++) {
+        const struct table *table = report->tables->pdata[i];
+        if (table->is_record && g_strcmp0(table->key, record_key) == 0 &&
+            find_cell(table, 0, dot ? dot + 1 : path, cell))
+            return true;
+    }
+    return false;
+}
+
+struct cell report_cell(const struct report *report, const char *path)
+{
+    struct cell cell;
+    report_find(report, path, &cell);
+    return cell;
+}

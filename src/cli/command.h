@@ -1,0 +1,63 @@
+/* A command: its options, its help and its code, in one description that drives all three. */
+#pragma once
+
+#include "support/message.h"
+
+#include <glib.h>
+#include <stdint.h>
+
+struct option_spec {
+    const char *name;
+    const char *value; /* what the help calls its value; null for a switch */
+    const char *help;
+    char letter; /* may be 0 */
+};
+
+/* A list of options, for a command's `options`. */
+#define OPTIONS(...) ((const struct option_spec *const[]){__VA_ARGS__, nullptr})
+
+struct arguments {
+    const struct command *command;
+    char **operands;
+    size_t operand_count;
+    GHashTable *values; /* by option: a GPtrArray of strings that ends with null */
+};
+
+struct command {
+    const char *name;
+    const char *operands; /* for the usage line */
+    size_t fewest_operands, most_operands;
+    const char *purpose; /* one line */
+    const char *details; /* a paragraph, or several with "\n" between them */
+    const char *examples;
+    const struct option_spec *const *options;
+    enum exit_code (*run)(const struct arguments *arguments);
+};
+
+/* Wrong usage and --help end the program. `argv[0]` is skipped. */
+struct arguments parse_arguments(const struct command *command, int argc, char **argv);
+void arguments_free(struct arguments *arguments);
+
+/* All the values given for an option, ending with null; or null if it was not given. */
+const char *const *option_values(const struct arguments *arguments,
+                                 const struct option_spec *option);
+
+/* The last value given, "" for a switch, or null. */
+const char *option_value(const struct arguments *arguments, const struct option_spec *option);
+
+static inline bool has_option(const struct arguments *arguments, const struct option_spec *option)
+{
+    return option_values(arguments, option) != nullptr;
+}
+
+static inline const char *last_operand(const struct arguments *arguments)
+{
+    return arguments->operands[arguments->operand_count - 1];
+}
+
+/* The position of `word` among `choices`, which ends with null. Any other word is wrong usage. */
+size_t choose(const char *what, const char *word, const char *const *choices);
+
+/* End the program as wrong usage, and point to the command's help. */
+[[noreturn, gnu::format(printf, 2, 3)]] void fail_command(const struct command *command,
+                                                          const char *format, ...);

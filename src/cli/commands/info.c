@@ -1,0 +1,37 @@
+#include "analysis/inventory.h"
+#include "cli/results.h"
+#include "log/log.h"
+
+enum { BATCH_SIZE = 256 };
+
+static enum exit_code run(const struct arguments *arguments)
+{
+    struct results results = results_wanted(arguments, "types");
+    struct log *log = log_open(last_operand(arguments));
+    struct inventory *inventory = inventory_new(has_option(arguments, &INCLUDE_ENV_OPTION));
+    struct evl_event events[BATCH_SIZE];
+    size_t count;
+    while (log_scan(log, events, BATCH_SIZE, &count) == EVL_OK)
+        inventory_feed(inventory, events, count);
+
+    struct report *report = report_new();
+    inventory_report(inventory, &log->scanner.health, log->source.compression, report);
+    print_results(results, report, page_report);
+    report_free(report);
+    inventory_free(inventory);
+    return log_close(log);
+}
+
+const struct command INFO_COMMAND = {
+    .name = "info",
+    .operands = "FILE",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .purpose = "Tell whose log it is, and what is in it",
+    .details = "It gives the program and its runtime, the caps, the classes of events that were "
+               "recorded, the count and size of each type, and whether the log is complete.",
+    .examples = "evlog info app.eventlog\n"
+                "evlog info --json app.eventlog | jq .complete",
+    .options = OPTIONS(RESULT_OPTIONS, &INCLUDE_ENV_OPTION),
+    .run = run,
+};

@@ -1,0 +1,71 @@
+#include "cli/command.h"
+#include "cli/help.h"
+
+#include <evlog/evlog.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define COMMAND(NAME) extern const struct command NAME##_COMMAND;
+#include "cli/commands.def"
+
+static const struct command *const COMMANDS[] = {
+#define COMMAND(NAME) &NAME##_COMMAND,
+#include "cli/commands.def"
+    nullptr,
+};
+
+static const struct command *command_named(const char *name)
+{
+    for (size_t i = 0; COMMANDS[i]; i++) {
+        if (strcmp(COMMANDS[i]->name, name) == 0)
+            return COMMANDS[i];
+    }
+    return nullptr;
+}
+
+[[noreturn]] static void fail_to_know(const char *word)
+{
+    fail_usage("\"%s\" is neither a command nor a file\nSee: evlog --help", word);
+}
+
+static enum exit_code print_help(const char *topic)
+{
+    if (topic && !command_named(topic))
+        fail_to_know(topic);
+    if (topic)
+        print_command_help(command_named(topic));
+    else
+        print_program_help(COMMANDS);
+    return EXIT_DONE;
+}
+
+static enum exit_code run(const struct command *command, int argc, char **argv)
+{
+    struct arguments arguments = parse_arguments(command, argc, argv);
+    enum exit_code code = command->run(&arguments);
+    arguments_free(&arguments);
+    return code;
+}
+
+int main(int argc, char **argv)
+{
+    report_failed_allocations();
+    if (argc < 2)
+        fail_usage("name an eventlog, or a command\nUsage: evlog [COMMAND] [OPTION...] FILE\n"
+                   "See: evlog --help");
+    const char *word = argv[1];
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0)
+        return print_help(argv[2]);
+    if (strcmp(word, "--version") == 0) {
+        printf("evlog %s\n", evl_version());
+        return EXIT_DONE;
+    }
+
+    const struct command *command = command_named(word);
+    if (command)
+        return run(command, argc - 1, argv + 1);
+    bool could_be_path = word[0] == '-' || strpbrk(word, "./") || access(word, F_OK) == 0;
+    if (!could_be_path)
+        fail_to_know(word);
+    return run(&SUMMARY_COMMAND, argc, argv);
+}

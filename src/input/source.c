@@ -1,0 +1,266 @@
+#include "input/source.h"
+
+#include "base/file.h"
+#include "base/util.h"
+
+#include <archive.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static constexpr size_t UNPACKER_READ_SIZE = 128 * KIB;
+
+static void start(struct evl_source *source, struct evl_error *error)
+{
+    *source = (struct evl_source){.error = error, .fd = -1, .spool_fd = -1};
+}
+
+static bool new_unpacker(struct evl_source *source)
+{
+    source->unpacker = archive_read_new();
+    if (!source->unpacker) {
+        evl_fail_memory(source->error);
+        return false;
+    }
+    archive_read_support_filter_gzip(source->unpacker);
+    archive_read_support_filter_xz(source->unpacker);
+    archive_read_support_filter_zstd(source->unpacker);
+    archive_read_support_filter_bzip2(source->unpacker);
+    archive_read_support_format_raw(source->unpacker);
+    archive_read_support_format_empty(source->unpacker);
+    return true;
+}
+
+/* Go on with an unpacker that was just opened, or drop it if the bytes can be read in place. */
+static void begin_unpacking(struct evl_source *source, int open_result)
+{
+    struct archive_entry *entry;
+    if (open_result < ARCHIVE_WARN ||
+        archive_read_next_header(source->unpacker, &entry) < ARCHIVE_WARN) {
+        const char *why = archive_error_string(source->unpacker);
+        evl_fail(source->error, EVL_ERROR_IO,
+                 "cannot unpack it (%s); if it is cut short, pipe it through its own unpacker",
+                 why ? why : "the compressed data is damaged");
+        return;
+    }
+    if (archive_filter_code(source->unpacker, 0) != ARCHIVE_FILTER_NONE) {
+        source->compression = archive_filter_name(source->unpacker, 0);
+        source->kind = EVL_SOURCE_STREAM;
+    }
+    if (source->kind != EVL_SOURCE_STREAM) {
+        archive_read_free(source->unpacker);
+        source->unpacker = nullptr;
+    }
+}
+
+void evl_source_open_fd(struct evl_source *source, int fd, struct evl_error *error)
+{
+    start(source, error);
+    source->fd = fd;
+    source->kind = EVL_SOURCE_STREAM;
+
+    struct stat file;
+    if (fstat(fd, &file) != 0) {
+        evl_fail_errno(error, "cannot read it");
+        return;
+    }
+    if (S_ISDIR(file.st_mode)) {
+        evl_fail(error, EVL_ERROR_FORMAT, "this is a directory; name an eventlog inside it");
+        return;
+    }
+    if (S_ISREG(file.st_mode)) {
+        source->kind = EVL_SOURCE_FILE;
+        source->file_start = (uint64_t)lseek(fd, 0, SEEK_CUR);
+        source->file_size = sub_capped((uint64_t)file.st_size, source->file_start);
+    }
+    if (new_unpacker(source))
+        begin_unpacking(source, archive_read_open_fd(source->unpacker, fd, UNPACKER_READ_SIZE));
+}
+
+void evl_source_open_file(struct evl_source *source, const char *path, struct evl_error *error)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        evl_fail_errno(error, "cannot open it");
+        start(source, error);
+        return;
+    }
+    evl_source_open_fd(source, fd, error);
+    source->owns_fd = true;
+}
+
+void evl_source_open_memory(struct evl_source *source, struct evl_bytes bytes,
+                            struct evl_error *error)
+{
+    start(source, error);
+    source->kind = EVL_SOURCE_MEMORY;
+    source->memory = bytes;
+    source->file_size = bytes.size;
+    if (bytes.size > 0 && new_unpacker(source))
+        begin_unpacking(source, archive_read_open_memory(source->unpacker, bytes.data, bytes.size));
+}
+
+void evl_source_open_push(struct evl_source *source, struct evl_error *error)
+{
+    start(source, error);
+    source->kind = EVL_SOURCE_PUSH;
+}
+
+void evl_source_close(struct evl_source *source)
+{
+    archive_read_free(source->unpacker);
+    free(source->pushed);
+    if (source->owns_fd)
+        close(source->fd);
+    if (source->spool_fd >= 0)
+        close(source->spool_fd);
+}
+
+enum evl_status evl_source_push(struct evl_source *source, struct evl_bytes bytes)
+{
+    if (bytes.size == 0)
+        return EVL_OK;
+    size_t unread = source->pushed_end - source->pushed_start;
+    if (source->pushed_start > unread) {
+        memmove(source->pushed, source->pushed + source->pushed_start, unread);
+        source->pushed_start = 0;
+        source->pushed_end = unread;
+    }
+    uint8_t *pushed = array_with_room(source->pushed, &source->pushed_capacity,
+                                      source->pushed_end + bytes.size, 1);
+    if (!pushed)
+        return evl_fail_memory(source->error);
+    memcpy(pushed + source->pushed_end, bytes.data, bytes.size);
+    source->pushed = pushed;
+    source->pushed_end += bytes.size;
+    return EVL_OK;
+}
+
+static enum evl_status read_file(struct evl_source *source, uint8_t *buffer, size_t size,
+                                 size_t *got)
+{
+    ssize_t count =
+        evl_read_all_at(source->fd, buffer, size, source->file_start + source->position);
+    if (count < 0)
+        return evl_fail_errno(source->error, "cannot read it");
+    *got = (size_t)count;
+    if (count > 0)
+        return EVL_OK;
+
+    struct stat file;
+    if (source->position > 0 && fstat(source->fd, &file) == 0 &&
+        (uint64_t)file.st_size < source->file_start + source->position)
+        return evl_fail(source->error, EVL_ERROR_IO, "it shrank while it was read; try again");
+    return source->follow ? EVL_AGAIN : EVL_END;
+}
+
+static enum evl_status copy_some(struct evl_bytes from, uint8_t *buffer, size_t size, size_t *got)
+{
+    *got = min_u64(size, from.size);
+    memcpy(buffer, from.data, *got);
+    return EVL_OK;
+}
+
+static enum evl_status read_stream(struct evl_source *source, uint8_t *buffer, size_t size,
+                                   size_t *got)
+{
+    /* Unlike archive_read_data(), this does not wait for a pipe to fill the whole buffer. */
+    while (source->unpacked.size == 0) {
+        const void *data = nullptr;
+        size_t count = 0;
+        la_int64_t offset;
+        int result = archive_read_data_block(source->unpacker, &data, &count, &offset);
+        if (result == ARCHIVE_EOF || archive_format(source->unpacker) == ARCHIVE_FORMAT_EMPTY)
+            return EVL_END;
+        if (result < ARCHIVE_WARN && !source->compression)
+            return evl_fail_errno(source->error, "cannot read it");
+        if (result < ARCHIVE_WARN) {
+            source->unpacking_failed = true;
+            return EVL_END;
+        }
+        source->unpacked = (struct evl_bytes){data, count};
+    }
+    copy_some(source->unpacked, buffer, size, got);
+    source->unpacked = bytes_after(source->unpacked, *got);
+    return EVL_OK;
+}
+
+static enum evl_status read_pushed(struct evl_source *source, uint8_t *buffer, size_t size,
+                                   size_t *got)
+{
+    if (source->pushed_start == source->pushed_end)
+        return source->push_ended ? EVL_END : EVL_AGAIN;
+    struct evl_bytes pushed = {source->pushed, source->pushed_end};
+    copy_some(bytes_after(pushed, source->pushed_start), buffer, size, got);
+    source->pushed_start += *got;
+    return EVL_OK;
+}
+
+static enum evl_status read_next(struct evl_source *source, uint8_t *buffer, size_t size,
+                                 size_t *got)
+{
+    switch (source->kind) {
+    case EVL_SOURCE_FILE:
+        return read_file(source, buffer, size, got);
+    case EVL_SOURCE_MEMORY:
+        if (source->position == source->memory.size)
+            return EVL_END;
+        return copy_some(bytes_after(source->memory, source->position), buffer, size, got);
+    case EVL_SOURCE_STREAM:
+        return read_stream(source, buffer, size, got);
+    case EVL_SOURCE_PUSH:
+        return read_pushed(source, buffer, size, got);
+    }
+    unreachable();
+}
+
+static enum evl_status fail_to_spool(struct evl_source *source)
+{
+    return evl_fail_errno(source->error,
+                          "cannot copy it to a temporary file (set TMPDIR to a folder with room)");
+}
+
+enum evl_status evl_source_read(struct evl_source *source, uint8_t *buffer, size_t size,
+                                size_t *got)
+{
+    *got = 0;
+    if (source->error->status < 0)
+        return source->error->status;
+    enum evl_status status = read_next(source, buffer, size, got);
+    source->position += *got;
+    if (source->spool_fd >= 0 && !evl_write_all(source->spool_fd, buffer, *got))
+        return fail_to_spool(source);
+    return status;
+}
+
+enum evl_status evl_source_keep(struct evl_source *source)
+{
+    if (source->kind == EVL_SOURCE_FILE || source->kind == EVL_SOURCE_MEMORY)
+        return EVL_OK;
+    source->spool_fd = evl_temporary_file();
+    return source->spool_fd >= 0 ? EVL_OK : fail_to_spool(source);
+}
+
+enum evl_status evl_source_read_again(const struct evl_source *source, uint8_t *buffer, size_t size,
+                                      uint64_t offset, struct evl_error *error)
+{
+    if (source->kind == EVL_SOURCE_MEMORY) {
+        memcpy(buffer, source->memory.data + offset, size);
+        return EVL_OK;
+    }
+    ssize_t got = source->kind == EVL_SOURCE_FILE
+                      ? evl_read_all_at(source->fd, buffer, size, source->file_start + offset)
+                      : evl_read_all_at(source->spool_fd, buffer, size, offset);
+    if (got < 0)
+        return evl_fail_errno(error, "cannot read it");
+    if ((size_t)got < size)
+        return evl_fail(error, EVL_ERROR_IO, "it shrank while it was read; try again");
+    return EVL_OK;
+}
+
+uint64_t evl_source_consumed(const struct evl_source *source)
+{
+    if (source->unpacker)
+        return (uint64_t)archive_filter_bytes(source->unpacker, -1);
+    return source->position;
+}

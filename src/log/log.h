@@ -1,0 +1,55 @@
+/* A log that the program has open. If it cannot be read, these end the program with a message. */
+#pragma once
+
+#include "support/message.h"
+#include "model/model.h"
+#include "read/stream.h"
+
+struct log {
+    char *name; /* for messages */
+    struct evl_error error;
+    struct evl_source source;
+    struct evl_scanner scanner;
+    struct evl_index index;
+    bool hides_progress; /* set it while results go to the terminal */
+};
+
+/* Open a log to be read once, in file order. "-" is standard input. */
+[[nodiscard]] struct log *log_open(const char *path);
+
+/* Open a log and index it, to be read in time order any number of times. */
+[[nodiscard]] struct log *log_open_sorted(const char *path);
+
+/* Close it, and warn of whatever was wrong with it. The result is the exit code that this earns. */
+enum exit_code log_close(struct log *log);
+
+/* The next events in file order: EVL_OK, EVL_END or, for a followed file, EVL_AGAIN. */
+enum evl_status log_scan(struct log *log, struct evl_event *events, size_t room, size_t *count);
+
+/* A pass over a sorted log, in time order. */
+struct pass {
+    struct log *log;
+    struct evl_stream *stream;
+    const struct evl_batch *batch;
+    size_t next;
+};
+
+struct pass pass_begin(struct log *log, struct evl_selection selection);
+void pass_end(struct pass *pass);
+
+/* A pass over the events with one id. */
+struct pass pass_begin_with(struct log *log, enum evl_id id);
+
+/* Null at the end. What either gives lasts until the next call. */
+const struct evl_batch *pass_next_batch(struct pass *pass);
+
+static inline const struct evl_event *pass_next(struct pass *pass)
+{
+    if (UNLIKELY(!pass->batch || pass->next == pass->batch->count) && !pass_next_batch(pass))
+        return nullptr;
+    return &pass->batch->events[pass->next++];
+}
+
+/* A model of a sorted log, which log_run_model() feeds once its observers have been added. */
+[[nodiscard]] struct model *log_new_model(const struct log *log, struct range range);
+void log_run_model(struct log *log, struct model *model);

@@ -1,0 +1,134 @@
+#include "read/index.h"
+
+enum { BATCH_SIZE = 256, BATCHES_PER_CALL = 1024 };
+
+/* Sorting keeps about one chunk per cap in memory, and the index has an entry for each chunk. */
+static constexpr uint64_t USUAL_CHUNK_SIZE = 32 * KIB;
+static constexpr uint64_t CHUNKS_BEFORE_GROWTH = 64 * KIB;
+
+enum evl_status evl_index_init(struct evl_index *index, struct evl_scanner *scanner)
+{
+    *index = (struct evl_index){.scanner = scanner};
+    return evl_source_keep(scanner->source);
+}
+
+void evl_index_free(struct evl_index *index)
+{
+    free(index->chunks);
+    free(index->cap_latest_ns);
+}
+
+static void close_chunk(struct evl_index *index)
+{
+    if (!index->chunk_is_open)
+        return;
+    struct evl_chunk *chunk = &index->chunks[index->chunk_count - 1];
+    for (unsigned id = 0; id < EVL_ID_COUNT; id++) {
+        if (index->seen[id]) {
+            evl_id_set_add(&chunk->ids, (enum evl_id)id);
+            evl_id_set_add(&index->ids, (enum evl_id)id);
+        }
+    }
+    memset(index->seen, 0, sizeof index->seen);
+    index->chunk_is_open = false;
+}
+
+static bool chunk_can_take(const struct evl_index *index, const struct evl_event *event)
+{
+    if (!index->chunk_is_open || index->stretch != index->scanner->stretch)
+        return false;
+    /* Only a marker changes the cap inside a chunk, and none comes before events in no block. */
+    if (index->scanner->place.block_end == EVL_NO_BLOCK && index->blocks_before != index->scanner->health.blocks)
+        return false;
+    const struct evl_chunk *chunk = &index->chunks[index->chunk_count - 1];
+    uint64_t full_size = max_u64(USUAL_CHUNK_SIZE, chunk->offset / CHUNKS_BEFORE_GROWTH);
+    /* Two blocks may be far apart in time, so they share a chunk only if they are small. */
+    bool in_same_block = event->offset == chunk->offset + chunk->size;
+    return event->offset - chunk->offset < (in_same_block ? full_size : full_size / 2);
+}
+
+static bool open_chunk(struct evl_index *index, const struct evl_event *first)
+{
+    struct evl_chunk *chunks = array_with_room(index->chunks, &index->chunk_capacity,
+                                               index->chunk_count + 1, sizeof *chunks);
+    if (!chunks)
+        return false;
+    const struct evl_scanner *scanner = index->scanner;
+    uint8_t header = 0;
+    while (scanner->headers[header] != scanner->place.frame.header)
+        header++;
+    chunks[index->chunk_count++] = (struct evl_chunk){
+        .offset = first->offset,
+        .earliest_ns = UINT64_MAX,
+        .first_cap = first->cap,
+        .header = header,
+    };
+    index->chunks = chunks;
+    index->chunk_is_open = true;
+    index->stretch = scanner->stretch;
+    bool in_block = scanner->place.block_end != EVL_NO_BLOCK;
+    index->blocks_before = scanner->health.blocks - in_block;
+    return true;
+}
+
+static bool note_cap(struct evl_index *index, uint16_t cap, uint64_t time_ns)
+{
+    if (cap == EVL_NO_CAP)
+        return true;
+    uint64_t *latest =
+        array_with_room(index->cap_latest_ns, &index->cap_capacity, cap + 1U, sizeof *latest);
+    if (!latest)
+        return false;
+    while (index->cap_count <= cap)
+        latest[index->cap_count++] = 0;
+    latest[cap] = max_u64(latest[cap], time_ns);
+    index->cap_latest_ns = latest;
+    return true;
+}
+
+static bool add_events(struct evl_index *index, const struct evl_event *events, size_t count)
+{
+    if (!chunk_can_take(index, &events[0])) {
+        close_chunk(index);
+        if (!open_chunk(index, &events[0]))
+            return false;
+    }
+    uint64_t earliest_ns = UINT64_MAX;
+    uint64_t latest_ns = 0;
+    for (size_t i = 0; i < count; i++) {
+        earliest_ns = min_u64(earliest_ns, events[i].time_ns);
+        latest_ns = max_u64(latest_ns, events[i].time_ns);
+        index->seen[events[i].id] = true;
+    }
+    const struct evl_event *last = &events[count - 1];
+    struct evl_chunk *chunk = &index->chunks[index->chunk_count - 1];
+    chunk->earliest_ns = min_u64(chunk->earliest_ns, earliest_ns);
+    chunk->latest_ns = max_u64(chunk->latest_ns, latest_ns);
+    chunk->size = (uint32_t)(last->offset + evl_wire_size(last) - chunk->offset);
+    index->latest_ns = max_u64(index->latest_ns, latest_ns);
+    return note_cap(index, last->cap, latest_ns);
+}
+
+static int by_earliest_time(const void *a, const void *b)
+{
+    return compare_u64(((const struct evl_chunk *)a)->earliest_ns,
+                       ((const struct evl_chunk *)b)->earliest_ns);
+}
+
+enum evl_status evl_index_extend(struct evl_index *index)
+{
+    struct evl_event events[BATCH_SIZE];
+    enum evl_status status = EVL_OK;
+    for (int i = 0; i < BATCHES_PER_CALL && status == EVL_OK; i++) {
+        size_t count;
+        status = evl_scanner_next(index->scanner, events, BATCH_SIZE, &count);
+        if (status == EVL_OK && !add_events(index, events, count))
+            return evl_fail_memory(index->scanner->source->error);
+    }
+    if (status == EVL_END && index->chunk_is_open) {
+        close_chunk(index);
+        qsort(index->chunks, index->chunk_count, sizeof *index->chunks, by_earliest_time);
+        index->earliest_ns = index->chunks[0].earliest_ns;
+    }
+    return status;
+}

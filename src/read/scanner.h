@@ -1,0 +1,42 @@
+/* Reading a log once, in file order: headers, blocks, events, and the way past damage. */
+#pragma once
+
+#include "input/source.h"
+#include "read/inspect.h"
+
+/* Joined logs nearly always repeat one header. This limits the different ones. */
+enum { EVL_MAX_HEADERS = 64 };
+
+struct evl_scanner {
+    struct evl_source *source;
+    enum : uint8_t { EVL_SCAN_HEADER, EVL_SCAN_EVENTS, EVL_SCAN_DAMAGE, EVL_SCAN_DONE } state;
+
+    uint8_t *window;
+    size_t window_size;
+    struct evl_place place;
+    bool source_ended;
+
+    struct evl_header *headers[EVL_MAX_HEADERS];
+    size_t header_count;
+    const struct evl_type **types; /* of all headers, each wire id once */
+    size_t type_count, type_capacity;
+
+    /* Changes whenever something other than a block marker lies between two events. */
+    uint64_t stretch;
+    bool stream_ended;
+    uint64_t last_time_ns;
+    struct evl_problem damage; /* the one being skipped */
+    uint64_t nonzero_end;      /* the offset after the last skipped byte that was not zero */
+    struct evl_health health;
+};
+
+void evl_scanner_init(struct evl_scanner *scanner, struct evl_source *source);
+void evl_scanner_free(struct evl_scanner *scanner);
+
+/*
+ * EVL_OK with 1 to `room` events, which lie end to end and are all of one cap; EVL_END; EVL_AGAIN;
+ * or an error. The events' payloads last until the next call.
+ */
+[[nodiscard]] enum evl_status evl_scanner_next(struct evl_scanner *scanner,
+                                               struct evl_event *events, size_t room,
+                                               size_t *count);

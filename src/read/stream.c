@@ -1,0 +1,107 @@
+#include "read/stream.h"
+
+#include <pthread.h>
+
+/* A side that has to wait sleeps until half of these are ready, since a wake-up is slow. */
+enum { BATCHES = 32 };
+
+/* A thread does not pay for a small log. */
+static constexpr size_t FEWEST_CHUNKS_FOR_THREAD = 64;
+
+struct evl_stream {
+    struct evl_merge merge;
+    struct evl_error merge_error;
+    struct evl_error *error;
+    bool has_thread;
+    pthread_t thread;
+
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    size_t filled, taken, released; /* counts of batches */
+    enum evl_status last_status;    /* EVL_OK until the merge ends */
+    bool is_closing;
+
+    struct evl_batch batches[BATCHES];
+};
+
+static void *fill_batches(void *argument)
+{
+    struct evl_stream *stream = argument;
+    pthread_mutex_lock(&stream->lock);
+    while (stream->last_status == EVL_OK && !stream->is_closing) {
+        if (stream->filled - stream->released == BATCHES) {
+            pthread_cond_wait(&stream->changed, &stream->lock);
+            continue;
+        }
+        struct evl_batch *batch = &stream->batches[stream->filled % BATCHES];
+        pthread_mutex_unlock(&stream->lock);
+        enum evl_status status = evl_merge_next(&stream->merge, batch);
+        pthread_mutex_lock(&stream->lock);
+
+        stream->last_status = status;
+        stream->filled += status == EVL_OK;
+        if (status != EVL_OK || stream->filled - stream->taken == BATCHES / 2)
+            pthread_cond_broadcast(&stream->changed);
+    }
+    pthread_mutex_unlock(&stream->lock);
+    return nullptr;
+}
+
+struct evl_stream *evl_stream_open(const struct evl_index *index, struct evl_selection selection,
+                                   struct evl_error *error)
+{
+    struct evl_stream *stream = calloc(1, sizeof *stream);
+    if (!stream)
+        return nullptr;
+    stream->error = error;
+    evl_merge_init(&stream->merge, index, selection, &stream->merge_error);
+    pthread_mutex_init(&stream->lock, nullptr);
+    pthread_cond_init(&stream->changed, nullptr);
+    stream->has_thread = index->chunk_count >= FEWEST_CHUNKS_FOR_THREAD &&
+                         pthread_create(&stream->thread, nullptr, fill_batches, stream) == 0;
+    return stream;
+}
+
+void evl_stream_close(struct evl_stream *stream)
+{
+    if (stream->has_thread) {
+        pthread_mutex_lock(&stream->lock);
+        stream->is_closing = true;
+        pthread_cond_broadcast(&stream->changed);
+        pthread_mutex_unlock(&stream->lock);
+        pthread_join(stream->thread, nullptr);
+    }
+    for (size_t i = 0; i < BATCHES; i++)
+        evl_merge_release(&stream->merge, &stream->batches[i]);
+    evl_merge_free(&stream->merge);
+    pthread_cond_destroy(&stream->changed);
+    pthread_mutex_destroy(&stream->lock);
+    free(stream);
+}
+
+static enum evl_status take_batch(struct evl_stream *stream, const struct evl_batch **batch)
+{
+    pthread_mutex_lock(&stream->lock);
+    stream->released = stream->taken;
+    if (stream->filled - stream->released == BATCHES / 2)
+        pthread_cond_broadcast(&stream->changed);
+    while (stream->taken == stream->filled && stream->last_status == EVL_OK)
+        pthread_cond_wait(&stream->changed, &stream->lock);
+
+    enum evl_status status = stream->taken < stream->filled ? EVL_OK : stream->last_status;
+    if (status == EVL_OK)
+        *batch = &stream->batches[stream->taken++ % BATCHES];
+    pthread_mutex_unlock(&stream->lock);
+    return status;
+}
+
+enum evl_status evl_stream_next(struct evl_stream *stream, const struct evl_batch **batch)
+{
+    *batch = &stream->batches[0];
+    enum evl_status status = stream->has_thread
+                                 ? take_batch(stream, batch)
+                                 : evl_merge_next(&stream->merge, &stream->batches[0]);
+    if (status < 0)
+        *stream->error = stream->merge_error;
+    return status;
+}

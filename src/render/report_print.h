@@ -1,0 +1,8 @@
+/* Any report as JSON, and any of its tables as CSV. */
+#pragma once
+
+#include "analysis/report.h"
+#include "support/output.h"
+
+void print_json(struct output *out, const struct report *report);
+void print_csv(struct output *out, const struct table *table);

@@ -1,0 +1,6 @@
+/* The report of summary_report(), on one screen. */
+#pragma once
+
+#include "render/page.h"
+
+void page_summary(struct page *page, const struct report *report);

@@ -1,0 +1,77 @@
+#include "support/containers.h"
+
+struct evl_bytes bytes_copy(struct evl_bytes bytes)
+{
+    uint8_t *copy = g_malloc(bytes.size + 1);
+    if (bytes.size > 0)
+        memcpy(copy, bytes.data, bytes.size);
+    copy[bytes.size] = '\0';
+    return (struct evl_bytes){copy, bytes.size};
+}
+
+void bytes_free(struct evl_bytes bytes)
+{
+    g_free((void *)bytes.data);
+}
+
+int bytes_compare(struct evl_bytes a, struct evl_bytes b)
+{
+    size_t shared = min_u64(a.size, b.size);
+    int order = shared > 0 ? memcmp(a.data, b.data, shared) : 0;
+    return order != 0 ? order : compare_u64(a.size, b.size);
+}
+
+/* The same function as g_bytes_hash(), which would need an allocation for each look-up. */
+guint bytes_key_hash(const void *key)
+{
+    const struct evl_bytes *bytes = key;
+    guint hash = 5381;
+    for (size_t i = 0; i < bytes->size; i++)
+        hash = (hash * 33) + bytes->data[i];
+    return hash;
+}
+
+gboolean bytes_key_equal(const void *a, const void *b)
+{
+    return bytes_equal(*(const struct evl_bytes *)a, *(const struct evl_bytes *)b);
+}
+
+struct named_table named_table_new(size_t item_size, GDestroyNotify clear)
+{
+    return (struct named_table){
+        .by_name = g_hash_table_new(bytes_key_hash, bytes_key_equal),
+        .items = g_ptr_array_new(),
+        .item_size = item_size,
+        .clear = clear,
+    };
+}
+
+void named_table_free(struct named_table *table)
+{
+    for (guint i = 0; i < table->items->len; i++) {
+        struct evl_bytes *name = table->items->pdata[i];
+        if (table->clear)
+            table->clear(name);
+        bytes_free(*name);
+        g_free(name);
+    }
+    g_ptr_array_unref(table->items);
+    g_hash_table_unref(table->by_name);
+}
+
+void *named_table_find(const struct named_table *table, struct evl_bytes name)
+{
+    return g_hash_table_lookup(table->by_name, &name);
+}
+
+void *named_table_get(struct named_table *table, struct evl_bytes name)
+{
+    struct evl_bytes *item = named_table_find(table, name);
+    if (!item) {
+        item = g_malloc0(table->item_size);
+        *item = bytes_copy(name);
+        g_hash_table_add(table->by_name, item);
+        g_ptr_array_add(table->items, item);
+    }
+    return item;
+}

@@ -1,0 +1,22 @@
+/* The program's messages on stderr, and its exit codes. The library never uses these. */
+#pragma once
+
+enum exit_code {
+    EXIT_DONE = 0,
+    EXIT_FAILED = 1,
+    EXIT_USAGE = 2,
+    EXIT_DAMAGED = 3, /* results were printed, but damaged bytes had to be skipped */
+};
+
+/* A "\n" in the format starts an indented line. Control characters in arguments are escaped. */
+[[gnu::format(printf, 1, 2)]] void print_warning(const char *format, ...);
+[[gnu::format(printf, 1, 2)]] void print_error(const char *format, ...);
+[[noreturn, gnu::format(printf, 1, 2)]] void fail(const char *format, ...);
+[[noreturn, gnu::format(printf, 1, 2)]] void fail_usage(const char *format, ...);
+
+/* Make a failed allocation in GLib end the program with a message, and not with a trap. */
+void report_failed_allocations(void);
+
+/* Show how far some work has come, if stderr is a terminal and it has taken over half a second. */
+void show_progress(const char *doing, double share);
+void hide_progress(void);

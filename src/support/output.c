@@ -1,0 +1,82 @@
+#include "support/output.h"
+
+#include "base/file.h"
+#include "support/message.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+static constexpr size_t FD_BUFFER_SIZE = 128 * KIB;
+static constexpr size_t FIRST_MEMORY_SIZE = 128;
+
+static struct output output_new(size_t size, int fd, const char *name)
+{
+    char *start = g_malloc(size);
+    return (struct output){start, start, start + size, fd, name};
+}
+
+struct output output_to_fd(int fd, const char *name)
+{
+    return output_new(FD_BUFFER_SIZE, fd, name);
+}
+
+struct output output_to_memory(void)
+{
+    return output_new(FIRST_MEMORY_SIZE, -1, nullptr);
+}
+
+void output_flush(struct output *out)
+{
+    if (out->fd < 0)
+        return;
+    if (!evl_write_all(out->fd, out->start, output_bytes(out).size)) {
+        /* Whoever closed the pipe has seen enough. */
+        if (errno == EPIPE)
+            exit(EXIT_DONE);
+        fail("cannot write to %s: %s", out->name, strerror(errno));
+    }
+    out->at = out->start;
+}
+
+void output_close(struct output *out)
+{
+    output_flush(out);
+    g_free(out->start);
+    *out = (struct output){.fd = -1};
+}
+
+char *output_to_string(struct output *out)
+{
+    put_char(out, '\0');
+    char *string = out->start;
+    *out = (struct output){.fd = -1};
+    return string;
+}
+
+void output_make_room(struct output *out, size_t size)
+{
+    output_flush(out);
+    size_t used = output_bytes(out).size;
+    size_t capacity = (size_t)(out->end - out->start);
+    if (size <= capacity - used)
+        return;
+    capacity = max_u64(2 * capacity, used + size);
+    out->start = g_realloc(out->start, capacity);
+    out->at = out->start + used;
+    out->end = out->start + capacity;
+}
+
+void put_repeated(struct output *out, const char *string, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        put_string(out, string);
+}
+
+void put_format(struct output *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    put_string(out, text);
+}

@@ -1,0 +1,164 @@
+#include "support/text.h"
+
+static constexpr uint8_t FIRST_NON_ASCII = 0x80;
+static constexpr size_t LONGEST_CHARACTER = 6;
+
+gunichar take_character(struct evl_bytes *text)
+{
+    gunichar character = text->data[0];
+    size_t size = 1;
+    if (character >= FIRST_NON_ASCII) {
+        character = g_utf8_get_char_validated((const char *)text->data, (gssize)text->size);
+        if (g_unichar_validate(character))
+            size = (size_t)g_utf8_skip[text->data[0]];
+        else
+            character = INVALID_BYTE;
+    }
+    *text = bytes_after(*text, size);
+    return character;
+}
+
+void put_character(struct output *out, gunichar character)
+{
+    if (character == INVALID_BYTE)
+        character = REPLACEMENT_CHARACTER;
+    int size = g_unichar_to_utf8(character, output_room(out, LONGEST_CHARACTER));
+    out->at += size;
+}
+
+static bool is_ascii(struct evl_bytes text)
+{
+    uint64_t bits = 0;
+    if (text.size >= sizeof bits) {
+        for (size_t i = 0; i < text.size - sizeof bits; i += sizeof bits)
+            bits |= evl_load(text.data + i, sizeof bits);
+        bits |= evl_load(text.data + text.size - sizeof bits, sizeof bits);
+    } else {
+        for (size_t i = 0; i < text.size; i++)
+            bits |= text.data[i];
+    }
+    return (bits & 0x8080'8080'8080'8080) == 0;
+}
+
+void put_utf8(struct output *out, struct evl_bytes text)
+{
+    if (LIKELY(is_ascii(text))) {
+        put_bytes(out, text);
+        return;
+    }
+    while (text.size > 0) {
+        const char *valid_end;
+        g_utf8_validate_len((const char *)text.data, text.size, &valid_end);
+        size_t valid = (size_t)(valid_end - (const char *)text.data);
+        put_bytes(out, (struct evl_bytes){text.data, valid});
+        text = bytes_after(text, valid);
+        if (text.size > 0)
+            put_character(out, take_character(&text));
+    }
+}
+
+static bool is_control(gunichar character)
+{
+    return character != INVALID_BYTE && g_unichar_iscntrl(character);
+}
+
+/* Copy the printable ASCII at the start of a text, up to a quote or a backslash. */
+static struct evl_bytes put_plain_start(struct output *out, struct evl_bytes text)
+{
+    size_t size = 0;
+    while (size < text.size && text.data[size] >= ' ' && text.data[size] <= '~' &&
+           text.data[size] != '"' && text.data[size] != '\\')
+        size++;
+    put_bytes(out, (struct evl_bytes){text.data, size});
+    return bytes_after(text, size);
+}
+
+/* `quoted` lists the printable characters that need a backslash. */
+static void put_escaped(struct output *out, struct evl_bytes text, const char *quoted,
+                        const char *code_prefix)
+{
+    while (text.size > 0 && (text = put_plain_start(out, text)).size > 0) {
+        gunichar character = take_character(&text);
+        if (character == '\n') {
+            put_string(out, "\\n");
+        } else if (character == '\t') {
+            put_string(out, "\\t");
+        } else if (is_control(character)) {
+            put_format(out, "%s%02x", code_prefix, character);
+        } else {
+            if (character < FIRST_NON_ASCII && strchr(quoted, (int)character))
+                put_char(out, '\\');
+            put_character(out, character);
+        }
+    }
+}
+
+void put_for_terminal(struct output *out, struct evl_bytes text)
+{
+    put_escaped(out, text, "", "\\x");
+}
+
+char *text_for_terminal(struct evl_bytes text)
+{
+    struct output out = output_to_memory();
+    put_for_terminal(&out, text);
+    return output_to_string(&out);
+}
+
+void put_json_string(struct output *out, struct evl_bytes text)
+{
+    put_char(out, '"');
+    put_escaped(out, text, "\"\\", "\\u00");
+    put_char(out, '"');
+}
+
+void put_csv_field(struct output *out, struct evl_bytes text)
+{
+    bool needs_quotes = false;
+    for (size_t i = 0; i < text.size; i++)
+        needs_quotes |= text.data[i] != '\0' && strchr("\",;\n\r\t", text.data[i]);
+    if (needs_quotes)
+        put_char(out, '"');
+    if (text.size > 0 && text.data[0] != '\0' && strchr("=+-@\t\r", text.data[0]))
+        put_char(out, '\'');
+    while (text.size > 0 && (text = put_plain_start(out, text)).size > 0) {
+        gunichar character = take_character(&text);
+        if (character == '"')
+            put_char(out, '"');
+        if (is_control(character) && character != '\n' && character != '\t')
+            put_format(out, "\\x%02x", character);
+        else
+            put_character(out, character);
+    }
+    if (needs_quotes)
+        put_char(out, '"');
+}
+
+static size_t character_width(gunichar character)
+{
+    if (character < FIRST_NON_ASCII || character == INVALID_BYTE)
+        return 1;
+    if (g_unichar_iszerowidth(character))
+        return 0;
+    return g_unichar_iswide(character) ? 2 : 1;
+}
+
+size_t text_width(struct evl_bytes text)
+{
+    size_t width = 0;
+    while (text.size > 0)
+        width += character_width(take_character(&text));
+    return width;
+}
+
+struct evl_bytes text_prefix(struct evl_bytes text, size_t width)
+{
+    struct evl_bytes rest = text;
+    size_t size = 0;
+    for (size_t used = 0; rest.size > 0; size = text.size - rest.size) {
+        used += character_width(take_character(&rest));
+        if (used > width)
+            break;
+    }
+    return (struct evl_bytes){text.data, size};
+}
