@@ -27,14 +27,14 @@ add_library(evlog_objects OBJECT ${reader_sources})
 set_target_properties(evlog_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(evlog_objects PUBLIC include PRIVATE src)
 target_compile_definitions(evlog_objects PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(evlog_objects PRIVATE PkgConfig::archive Threads::Threads)
+target_include_directories(evlog_objects SYSTEM PRIVATE ${archive_INCLUDE_DIRS})
 # The static library must link with any compiler, so it has machine code beside the LTO form.
 target_compile_options(evlog_objects PRIVATE $<$<BOOL:${CMAKE_INTERPROCEDURAL_OPTIMIZATION}>:-ffat-lto-objects>)
 
 add_library(evlog_static STATIC)
 add_library(evlog_shared SHARED)
 foreach(library evlog_static evlog_shared)
-  target_link_libraries(${library} PRIVATE evlog_objects)
+  target_link_libraries(${library} PRIVATE evlog_objects PkgConfig::archive Threads::Threads)
   target_include_directories(${library} PUBLIC include)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME evlog)
 endforeach()
@@ -43,8 +43,10 @@ set_target_properties(evlog_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSI
 # The program, and all of it but the command line as a library for the tests.
 sources_in(core_sources support model log analysis render select)
 add_library(evlog_core STATIC ${core_sources})
-target_include_directories(evlog_core PUBLIC src)
-target_link_libraries(evlog_core PUBLIC evlog_static PkgConfig::glib m PRIVATE PkgConfig::pcre2)
+target_include_directories(evlog_core PUBLIC include src)
+target_link_libraries(evlog_core PUBLIC PkgConfig::glib m PRIVATE evlog_objects PkgConfig::pcre2 Threads::Threads)
+# The shared libarchive loads libxml2 and ICU, which takes longer than reading a small log does.
+target_link_libraries(evlog_core PRIVATE libarchive.a z lzma zstd bz2 acl)
 
 sources_in(cli_sources cli)
 add_executable(evlog ${cli_sources})

@@ -8,7 +8,7 @@ endif()
 
 set(CMAKE_C_STANDARD 23)
 set(CMAKE_C_STANDARD_REQUIRED ON)
-set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_EXTENSIONS ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(NOT CMAKE_BUILD_TYPE)
@@ -18,6 +18,9 @@ endif()
 add_compile_definitions(_GNU_SOURCE)
 # Tables leave out members that are zero, so that one warning of -Wextra is off.
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wno-missing-field-initializers)
+
+# Loading two fields that were just stored one by one, as a vector, stalls the hot loops.
+add_compile_options(-fno-tree-slp-vectorize -fno-plt)
 
 set(EVLOG_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 if(EVLOG_SANITIZE)

@@ -93,7 +93,7 @@ struct evl_schema {
 };
 
 /** The schema of an id, or null if it has none. Schemas last for ever. */
-EVL_API const struct evl_schema *evl_schema(unsigned id);
+EVL_API const struct evl_schema *evl_schema_of(unsigned id);
 
 /** The schema with this name, in either case, or null. */
 EVL_API const struct evl_schema *evl_schema_named(const char *name);

@@ -90,9 +90,9 @@ EVL_API const char *evl_reader_error(const evl_reader *reader);
 EVL_API const struct evl_type *evl_reader_type(const evl_reader *reader, size_t index);
 
 enum evl_problem_kind : uint8_t {
-    EVL_PROBLEM_CUT,     /**< a stream stops without its end marker */
-    EVL_PROBLEM_DAMAGE,  /**< bytes that are no events were skipped, up to the next sound block */
-    EVL_PROBLEM_ZEROS,   /**< the same, and they were all zero, as a crash leaves them */
+    EVL_PROBLEM_CUT,       /**< a stream stops without its end marker */
+    EVL_PROBLEM_DAMAGE,    /**< bytes that are no events were skipped, up to the next sound block */
+    EVL_PROBLEM_ZEROS,     /**< the same, and they were all zero, as a crash leaves them */
     EVL_PROBLEM_UNPACKING, /**< the compressed data is cut short or damaged */
 };
 
@@ -124,7 +124,7 @@ struct evl_health {
 EVL_API const struct evl_health *evl_reader_health(const evl_reader *reader);
 
 /** The library's version, such as "0.1.0". */
-EVL_API const char *evl_version(void);
+EVL_API const char *evl_library_version(void);
 
 #ifdef __cplusplus
 }

@@ -82,8 +82,8 @@ static inline size_t evl_least_size(enum evl_field_type type)
 #define EVL_INTEGER(NAME, c_type, ghc_type) sizeof(c_type),
 #define EVL_VERSIONED(NAME, c_type, ghc_type, least_size) least_size,
 #define EVL_BYTES(NAME, least_size) least_size,
-    static constexpr uint8_t sizes[] = {
-        EVL_INTEGER_TYPES(EVL_INTEGER) EVL_VERSIONED_TYPES(EVL_VERSIONED) EVL_BYTES_TYPES(EVL_BYTES)};
+    static constexpr uint8_t sizes[] = {EVL_INTEGER_TYPES(EVL_INTEGER) EVL_VERSIONED_TYPES(
+        EVL_VERSIONED) EVL_BYTES_TYPES(EVL_BYTES)};
 #undef EVL_INTEGER
 #undef EVL_VERSIONED
 #undef EVL_BYTES

@@ -20,7 +20,8 @@ static void on_cap_interval(void *state, const struct cap_interval *interval)
     times->ns[interval->state] += length;
     if (UNLIKELY(!cap->is_enabled && interval->state == CAP_IDLE))
         times->disabled_ns += length;
-    sliced_time_add(&accounting->activity[interval->state], accounting->slicing, interval->range, 1);
+    sliced_time_add(&accounting->activity[interval->state], accounting->slicing, interval->range,
+                    1);
 }
 
 void accounting_start(struct accounting *accounting, struct model *model)

@@ -55,7 +55,7 @@ struct inventory *inventory_new(bool keeps_environment)
     inventory->capsets = g_tree_new_full(compare_keys, nullptr, nullptr, capset_free);
     inventory->pid.is_missing = inventory->parent_pid.is_missing = true;
     for (unsigned id = 0; id < EVL_ID_COUNT; id++) {
-        const struct evl_schema *schema = evl_schema(id);
+        const struct evl_schema *schema = evl_schema_of(id);
         inventory->is_identity[id] = schema && (schema->event_class == EVL_CLASS_PROCESS ||
                                                 schema->event_class == EVL_CLASS_CAPS);
     }
@@ -102,8 +102,10 @@ static void keep_first_id(struct cell *kept, uint32_t id)
 static GDateTime *start_time_of(const struct evl_event *event)
 {
     struct evl_wall_clock_time clock = evl_decode_wall_clock_time(event);
-    g_autoptr(GDateTime) second = g_date_time_new_from_unix_utc((int64_t)min_u64(clock.sec, UINT32_MAX));
-    GTimeSpan later_us = (GTimeSpan)(clock.nsec / NS_PER_US) - (GTimeSpan)(event->time_ns / NS_PER_US);
+    g_autoptr(GDateTime) second =
+        g_date_time_new_from_unix_utc((int64_t)min_u64(clock.sec, UINT32_MAX));
+    GTimeSpan later_us =
+        (GTimeSpan)(clock.nsec / NS_PER_US) - (GTimeSpan)(event->time_ns / NS_PER_US);
     return clock.sec < UINT32_MAX ? g_date_time_add(second, later_us) : nullptr;
 }
 
@@ -264,7 +266,7 @@ static void report_classes(const struct inventory *inventory, struct report *rep
     for (size_t i = 0; i < inventory->wire_id_limit; i++) {
         const struct type_tally *tally = &inventory->tallies[i];
         if (tally->events > 0 && tally->type->id != EVL_UNKNOWN)
-            events[evl_schema(tally->type->id)->event_class] += tally->events;
+            events[evl_schema_of(tally->type->id)->event_class] += tally->events;
     }
     struct table *table = report_add_table(report, "classes", "Event classes");
     ADD_COLUMNS(table, {"class", "Class"}, {"recorded", "Recorded"}, {"events", "Events"},
@@ -303,7 +305,7 @@ static void report_types(const struct inventory *inventory, uint64_t log_size,
                 {"size_bytes", "Size"}, {.title = "Of the log"});
     for (guint i = 0; i < tallies->len; i++) {
         const struct type_tally *tally = &g_array_index(tallies, struct type_tally, i);
-        const struct evl_schema *schema = evl_schema(tally->type->id);
+        const struct evl_schema *schema = evl_schema_of(tally->type->id);
         ADD_CELLS(table, id_cell(tally->type->wire_id),
                   string_cell(schema ? schema->name : "unknown"),
                   text_cell(tally->type->description), count_cell(tally->events),

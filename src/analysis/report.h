@@ -1,8 +1,8 @@
 /* What an analysis produces: tables of typed cells, which any renderer can print. */
 #pragma once
 
-#include "support/containers.h"
 #include "schema/schema.h"
+#include "support/containers.h"
 
 enum unit : uint8_t {
     UNIT_COUNT,
@@ -94,9 +94,9 @@ enum { MAX_COLUMNS = 48 };
 
 struct table {
     struct report *report;
-    const char *key;   /* null puts a record's fields at the top of the JSON */
-    const char *title; /* null leaves the table out of text */
-    bool is_record;    /* one row, shown as a list of fields */
+    const char *key;    /* null puts a record's fields at the top of the JSON */
+    const char *title;  /* null leaves the table out of text */
+    bool is_record;     /* one row, shown as a list of fields */
     const char *absent; /* why the log cannot fill it, with what to do; null if it can */
     const char *note;   /* shown below it in text */
     uint64_t omitted_rows;

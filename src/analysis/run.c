@@ -8,7 +8,8 @@ static constexpr double NOTEWORTHY_LOSS = 0.01;
 void run_report(const struct model *model, struct report *report)
 {
     static const struct process unknown = {};
-    const struct process *process = model->processes->len > 0 ? model->processes->pdata[0] : &unknown;
+    const struct process *process =
+        model->processes->len > 0 ? model->processes->pdata[0] : &unknown;
     struct evl_bytes arguments = process->arguments;
     struct evl_bytes program = {};
     evl_next_string(&arguments, &program);

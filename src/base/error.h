@@ -9,9 +9,8 @@ struct evl_error {
 };
 
 /* Record a failure, unless an earlier one is there already, and return the recorded status. */
-[[gnu::format(printf, 3, 4)]] enum evl_status evl_fail(struct evl_error *error,
-                                                       enum evl_status status, const char *format,
-                                                       ...);
+[[gnu::format(printf, 3, 4)]] enum evl_status
+evl_fail(struct evl_error *error, enum evl_status status, const char *format, ...);
 
 /* The same for a system call that failed: `what`, then the text of errno. */
 enum evl_status evl_fail_errno(struct evl_error *error, const char *what);

@@ -22,10 +22,11 @@ void print_program_help(const struct command *const *commands)
     struct page page = page_for_stdout(&out);
     page_heading(&page, "evlog", "reads a GHC eventlog, and says why the program is slow");
     page_heading(&page, "Usage", "evlog [COMMAND] [OPTION...] FILE");
-    page_paragraph(&page, STYLE_PLAIN, "  ",
-                   bytes_of("With no command, it runs summary. FILE may be compressed, a FIFO, or - "
-                            "for standard input. `evlog COMMAND --help` tells more, and "
-                            "`evlog --version` gives the version."));
+    page_paragraph(
+        &page, STYLE_PLAIN, "  ",
+        bytes_of("With no command, it runs summary. FILE may be compressed, a FIFO, or - "
+                 "for standard input. `evlog COMMAND --help` tells more, and "
+                 "`evlog --version` gives the version."));
 
     page_heading(&page, "Commands", nullptr);
     int width = 0;

@@ -57,7 +57,7 @@ int main(int argc, char **argv)
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0)
         return print_help(argv[2]);
     if (strcmp(word, "--version") == 0) {
-        printf("evlog %s\n", evl_version());
+        printf("evlog %s\n", evl_library_version());
         return EXIT_DONE;
     }
 

@@ -1,8 +1,8 @@
 #include "cli/results.h"
 
-#include "support/units.h"
 #include "cli/terminal.h"
 #include "render/report_print.h"
+#include "support/units.h"
 
 const struct option_spec JSON_OPTION = {"json", nullptr, "Print everything as JSON"};
 const struct option_spec CSV_OPTION = {"csv", nullptr, "Print the main table, or --table, as CSV"};

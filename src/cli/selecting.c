@@ -1,7 +1,7 @@
 #include "cli/selecting.h"
 
-#include "support/units.h"
 #include "select/lookup.h"
+#include "support/units.h"
 
 const struct option_spec FROM_OPTION = {
     "from", "TIME", "Start at this time on the log's clock (1.5s, 200ms, 1m30s) or at marker:TEXT"};
@@ -60,7 +60,8 @@ struct log *open_range(const struct arguments *arguments, const char *path, stru
     if (has_from)
         range->from_ns = time_option(arguments, &FROM_OPTION, log, 0);
     if (has_option(arguments, &TO_OPTION))
-        range->to_ns = time_option(arguments, &TO_OPTION, log, add_capped(range->from_ns, has_from));
+        range->to_ns =
+            time_option(arguments, &TO_OPTION, log, add_capped(range->from_ns, has_from));
     if (range->from_ns > range->to_ns)
         fail_usage("--from (%s) is after --to (%s)", format_moment(range->from_ns).text,
                    format_moment(range->to_ns).text);
@@ -106,7 +107,7 @@ static void add_types_named(struct evl_id_set *ids, const char *name)
     if (is_known)
         evl_id_set_add(ids, EVL_UNKNOWN);
     for (unsigned id = 0; id < EVL_ID_COUNT; id++) {
-        const struct evl_schema *schema = evl_schema(id);
+        const struct evl_schema *schema = evl_schema_of(id);
         if (schema && ((is_number && number == id) || g_ascii_strcasecmp(name, schema->name) == 0 ||
                        g_ascii_strcasecmp(name, evl_class_info(schema->event_class)->name) == 0)) {
             evl_id_set_add(ids, schema->id);

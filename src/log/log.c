@@ -1,8 +1,8 @@
 #include "log/log.h"
 
+#include "log/problems.h"
 #include "support/text.h"
 #include "support/units.h"
-#include "log/problems.h"
 
 #include <unistd.h>
 
@@ -32,7 +32,8 @@ struct log *log_open(const char *path)
 static void show_reading(const struct log *log)
 {
     if (!log->hides_progress && log->source.file_size > 0)
-        show_progress("Reading", share_of(evl_source_consumed(&log->source), log->source.file_size));
+        show_progress("Reading",
+                      share_of(evl_source_consumed(&log->source), log->source.file_size));
 }
 
 struct log *log_open_sorted(const char *path)

@@ -1,9 +1,9 @@
 /* A log that the program has open. If it cannot be read, these end the program with a message. */
 #pragma once
 
-#include "support/message.h"
 #include "model/model.h"
 #include "read/stream.h"
+#include "support/message.h"
 
 struct log {
     char *name; /* for messages */

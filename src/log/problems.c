@@ -38,9 +38,8 @@ static void warn_of_cut(const char *name, const struct evl_problem *problem, con
 void warn_of_problem(const char *name, const struct evl_problem *problem, uint64_t log_size)
 {
     g_autofree char *place = place_of(problem);
-    const char *up_to = problem->offset + problem->skipped_bytes < log_size
-                            ? "the next sound block"
-                            : "the end of the log";
+    const char *up_to = problem->offset + problem->skipped_bytes < log_size ? "the next sound block"
+                                                                            : "the end of the log";
     switch (problem->kind) {
     case EVL_PROBLEM_CUT:
         warn_of_cut(name, problem, place);

@@ -109,8 +109,8 @@ void on_gc_work(struct model *model, struct cap *cap, enum evl_id id)
     if (cap->gc_part == GC_OUTSIDE)
         return;
     /* The leader also does the serial work around the copying, and alone it waits for nobody. */
-    bool works = id == EVL_GC_WORK ||
-                 (cap->led_gc && (id == EVL_GC_DONE || !cap->collection.is_parallel));
+    bool works =
+        id == EVL_GC_WORK || (cap->led_gc && (id == EVL_GC_DONE || !cap->collection.is_parallel));
     cap->gc_part = works ? GC_WORKING : GC_STANDING_BY;
     cap_update_state(model, cap);
 }

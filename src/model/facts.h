@@ -1,8 +1,8 @@
 /* The things that the model knows of, and the facts that it tells its observers. */
 #pragma once
 
-#include "support/containers.h"
 #include "schema/schema.h"
+#include "support/containers.h"
 
 /* From `from_ns` up to, but not including, `to_ns`. */
 struct range {
@@ -37,7 +37,8 @@ enum cap_state : uint8_t {
 enum thread_state : uint8_t {
     THREAD_RUNNING,
     THREAD_RUNNABLE,
-    THREAD_IN_GC, /* never a thread's `state`: the part of runnable time when the world is stopped */
+    THREAD_IN_GC, /* never a thread's `state`: the part of runnable time when the world is stopped
+                   */
     THREAD_FOREIGN,
     THREAD_ON_MVAR,
     THREAD_ON_STM,
@@ -139,6 +140,7 @@ struct thread {
     bool in_spark;
     uint64_t spark_start_ns, spark_ran_ns;
 
+    uint8_t short_label[32];
     alignas(max_align_t) uint8_t slots[]; /* see model_add_thread_slot() */
 };
 

@@ -41,7 +41,6 @@ void on_spark_thread(struct model *model, struct cap *cap, uint32_t id);
 void on_spark_taken(struct model *model, struct cap *cap);
 void thread_lose_track(struct model *model, struct thread *thread);
 void threads_finish(struct model *model);
-void thread_free(void *thread);
 
 /* collections.c */
 void on_gc_request(struct model *model, struct cap *cap, bool is_parallel);

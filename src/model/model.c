@@ -1,6 +1,8 @@
 /* The model's life, its observers, and which part handles which event. */
 #include "model/internal.h"
 
+static constexpr int PREFETCH_DISTANCE = 24;
+
 /* Collections end, and are told, a little after the range that they began in. */
 static bool collection_is_pending(const struct model *model)
 {
@@ -20,8 +22,7 @@ struct model *model_new(const struct log_outline *outline, struct range range)
     model->now_ns = outline->span.from_ns;
     model->processes = g_ptr_array_new_with_free_func(process_free);
     model->caps = g_ptr_array_new_with_free_func(cap_free);
-    model->threads = g_hash_table_new_full(nullptr, nullptr, nullptr, thread_free);
-    model->thread_size = sizeof(struct thread);
+    thread_table_init(&model->threads);
     model->first_created = UINT32_MAX;
     /* A killed program's start-up events are lost with its global buffer. */
     model->saw_start_up = model_has(model, EVL_CAP_CREATE) || model_has(model, EVL_STARTUP) ||
@@ -32,7 +33,7 @@ struct model *model_new(const struct log_outline *outline, struct range range)
 
 void model_free(struct model *model)
 {
-    g_hash_table_unref(model->threads);
+    thread_table_free(&model->threads);
     g_ptr_array_unref(model->caps);
     g_ptr_array_unref(model->processes);
     g_free((void *)model->caps_by_number);
@@ -66,8 +67,8 @@ void model_observe(struct model *model, const struct observer *observer, void *s
 size_t model_add_thread_slot(struct model *model, size_t size)
 {
     constexpr size_t alignment = alignof(uint64_t);
-    size_t slot = model->thread_size - sizeof(struct thread);
-    model->thread_size += (size + alignment - 1) / alignment * alignment;
+    size_t slot = model->threads.thread_size - sizeof(struct thread);
+    model->threads.thread_size += (size + alignment - 1) / alignment * alignment;
     return slot;
 }
 
@@ -226,6 +227,9 @@ static void drop_silent_caps(struct model *model, uint64_t until_ns)
 bool model_feed(struct model *model, const struct evl_event *events, size_t count)
 {
     for (const struct evl_event *event = events; event < events + count; event++) {
+        /* Payloads were read on another core. */
+        if (LIKELY(events + count - event > PREFETCH_DISTANCE))
+            __builtin_prefetch(event[PREFETCH_DISTANCE].payload);
         if (UNLIKELY(event->time_ns > model->next_loss_ns))
             drop_silent_caps(model, event->time_ns);
         model->now_ns = event->time_ns;

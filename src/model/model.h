@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "model/facts.h"
+#include "model/thread_table.h"
 
 enum { MODEL_MAX_OBSERVERS = 16 };
 
@@ -34,8 +34,7 @@ struct model {
     GPtrArray *caps;
     struct cap **caps_by_number;
     size_t cap_number_limit;
-    GHashTable *threads;
-    size_t thread_size;
+    struct thread_table threads;
     uint32_t first_created; /* the id of the first thread whose creation is in the log */
     bool saw_start_up;      /* running totals start from zero */
     uint64_t next_loss_ns;  /* when the next cap's events stop, in a log that is not complete */
@@ -94,7 +93,7 @@ static inline struct cap *model_cap(const struct model *model, uint16_t number)
 /* The live thread with this id, or null. */
 static inline struct thread *model_thread(const struct model *model, uint32_t id)
 {
-    return g_hash_table_lookup(model->threads, id_key(id));
+    return thread_table_find(&model->threads, id);
 }
 
 /* The thread that is running on the cap that an event happened on, or null. */

@@ -68,23 +68,14 @@ static void move_to_cap(struct thread *thread, struct cap *cap)
 static struct thread *add_thread(struct model *model, struct cap *cap, uint32_t id,
                                  enum thread_state state)
 {
-    struct thread *thread = g_malloc(model->thread_size);
-    memset(thread, 0, model->thread_size);
-    thread->id = id;
+    struct thread *thread = thread_table_add(&model->threads, id);
     thread->state = state;
     thread->first_ns = thread->since_ns = model->now_ns;
     thread->cap = cap;
     thread->stopped_mark_ns = stopped_mark(model, thread);
     count_queued(thread, +1);
     model->threads_in[state]++;
-    g_hash_table_insert(model->threads, id_key(id), thread);
     return thread;
-}
-
-void thread_free(void *thread)
-{
-    bytes_free(((struct thread *)thread)->label);
-    g_free(thread);
 }
 
 static void leave_cap(struct model *model, struct thread *thread)
@@ -138,7 +129,7 @@ static void remove_thread(struct model *model, struct thread *thread)
 {
     change_state(model, thread, THREAD_GONE, nullptr);
     leave_cap(model, thread);
-    g_hash_table_remove(model->threads, id_key(thread->id));
+    thread_table_remove(&model->threads, thread);
 }
 
 void on_create_thread(struct model *model, struct cap *cap, uint32_t id)
@@ -266,23 +257,16 @@ void on_thread_label(struct model *model, struct cap *cap, struct evl_thread_lab
         thread = add_thread(model, cap, label.thread, THREAD_ON_OTHER);
     if (!thread)
         return;
-    bytes_free(thread->label);
-    thread->label = bytes_copy(label.text);
+    thread_set_label(thread, label.text);
     thread->is_system = bytes_start_with(label.text, bytes_of("IOManager")) ||
                         bytes_equal(label.text, bytes_of("TimerManager"));
 }
 
-static int by_id(const void *a, const void *b)
-{
-    return compare_u64(((const struct thread *)a)->id, ((const struct thread *)b)->id);
-}
-
 void threads_finish(struct model *model)
 {
-    GList *threads = g_list_sort(g_hash_table_get_values(model->threads), by_id);
-    for (const GList *item = threads; item; item = item->next)
-        remove_thread(model, item->data);
-    g_list_free(threads);
+    g_autoptr(GPtrArray) live = thread_table_list(&model->threads);
+    for (guint i = 0; i < live->len; i++)
+        remove_thread(model, live->pdata[i]);
 }
 
 bool model_subject(const struct model *model, const struct evl_event *event, uint32_t *thread)

@@ -14,48 +14,55 @@ static inline size_t length_at(const uint8_t *event)
     return evl_load(event + EVL_EVENT_HEAD_SIZE, sizeof(uint16_t));
 }
 
+static inline struct evl_event event_at(const struct evl_frame *frame, const struct evl_type *type,
+                                        size_t head_size, size_t size)
+{
+    return (struct evl_event){
+        .time_ns = time_at(frame->at),
+        .offset = frame->offset,
+        .type = type,
+        .payload = frame->at + head_size,
+        .size = (uint32_t)size,
+        .id = type->id,
+        .cap = frame->cap,
+    };
+}
+
 size_t evl_frame_ordinary(struct evl_frame *frame, struct evl_event *events, size_t room)
 {
     /* A local copy, which the stores to `events` cannot alias. */
-    const struct evl_frame start = *frame;
-    const size_t available = evl_frame_left(frame);
-    size_t used = 0;
-    size_t count = 0;
+    struct evl_frame here = *frame;
+    struct evl_event *event = events;
 
-    while (count < room && available - used >= EVL_VARIABLE_HEAD_SIZE) {
+    while (event < events + room && evl_frame_left(&here) >= EVL_VARIABLE_HEAD_SIZE) {
         /* Each step waits for the one before, so keep that chain short: one byte, one table. */
-        const uint8_t *at = start.at + used;
-        size_t stride = start.header->strides[at[1]];
-        const struct evl_type *type = start.header->quick_types[at[1]];
-        uint64_t time_ns = time_at(at);
-        if (UNLIKELY(at[0] != 0 || time_ns < start.earliest_ns || time_ns > start.latest_ns))
+        size_t stride = here.header->strides[here.at[1]];
+        const struct evl_type *type = here.header->quick_types[here.at[1]];
+        uint64_t time_ns = time_at(here.at);
+        if (UNLIKELY(here.at[0] != 0 || time_ns < here.earliest_ns || time_ns > here.latest_ns))
             break;
 
-        size_t head_size = EVL_EVENT_HEAD_SIZE;
-        if (stride <= EVL_STRIDE_VARIABLE) {
-            size_t length = length_at(at);
-            if (UNLIKELY(stride == EVL_STRIDE_UNUSUAL || length > LONGEST_ORDINARY_PAYLOAD ||
-                         length < type->least_size))
+        if (stride == EVL_EVENT_HEAD_SIZE) {
+            /* Events with no payload come in long runs. A constant step does not wait at all. */
+            *event++ = event_at(&here, type, EVL_EVENT_HEAD_SIZE, 0);
+            evl_frame_skip(&here, EVL_EVENT_HEAD_SIZE);
+        } else if (stride > EVL_STRIDE_VARIABLE) {
+            if (UNLIKELY(stride > evl_frame_left(&here)))
                 break;
-            head_size = EVL_VARIABLE_HEAD_SIZE;
-            stride = head_size + length;
+            *event++ = event_at(&here, type, EVL_EVENT_HEAD_SIZE, stride - EVL_EVENT_HEAD_SIZE);
+            evl_frame_skip(&here, stride);
+        } else {
+            size_t length = length_at(here.at);
+            if (UNLIKELY(stride == EVL_STRIDE_UNUSUAL || length > LONGEST_ORDINARY_PAYLOAD ||
+                         length < type->least_size ||
+                         EVL_VARIABLE_HEAD_SIZE + length > evl_frame_left(&here)))
+                break;
+            *event++ = event_at(&here, type, EVL_VARIABLE_HEAD_SIZE, length);
+            evl_frame_skip(&here, EVL_VARIABLE_HEAD_SIZE + length);
         }
-        if (UNLIKELY(stride > available - used))
-            break;
-
-        events[count++] = (struct evl_event){
-            .time_ns = time_ns,
-            .offset = start.offset + used,
-            .type = type,
-            .payload = at + head_size,
-            .size = (uint32_t)(stride - head_size),
-            .id = type->id,
-            .cap = start.cap,
-        };
-        used += stride;
     }
-    evl_frame_skip(frame, used);
-    return count;
+    *frame = here;
+    return (size_t)(event - events);
 }
 
 enum evl_peek evl_frame_peek(const struct evl_frame *frame, bool is_all, struct evl_event *event)
@@ -78,14 +85,8 @@ enum evl_peek evl_frame_peek(const struct evl_frame *frame, bool is_all, struct 
     if (size > rest.size)
         return EVL_PEEK_PARTIAL;
 
-    *event = (struct evl_event){
-        .time_ns = time_at(frame->at),
-        .offset = frame->offset,
-        .type = type,
-        .payload = rest.data,
-        .size = (uint32_t)size,
-        .id = size < type->least_size ? EVL_UNKNOWN : type->id,
-        .cap = frame->cap,
-    };
+    *event = event_at(frame, type, head_size, size);
+    if (size < type->least_size)
+        event->id = EVL_UNKNOWN;
     return EVL_PEEK_EVENT;
 }

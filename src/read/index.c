@@ -38,7 +38,8 @@ static bool chunk_can_take(const struct evl_index *index, const struct evl_event
     if (!index->chunk_is_open || index->stretch != index->scanner->stretch)
         return false;
     /* Only a marker changes the cap inside a chunk, and none comes before events in no block. */
-    if (index->scanner->place.block_end == EVL_NO_BLOCK && index->blocks_before != index->scanner->health.blocks)
+    if (index->scanner->place.block_end == EVL_NO_BLOCK &&
+        index->blocks_before != index->scanner->health.blocks)
         return false;
     const struct evl_chunk *chunk = &index->chunks[index->chunk_count - 1];
     uint64_t full_size = max_u64(USUAL_CHUNK_SIZE, chunk->offset / CHUNKS_BEFORE_GROWTH);

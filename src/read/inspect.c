@@ -11,8 +11,8 @@ static bool has_magic_at(const struct evl_frame *frame, size_t distance)
 
 size_t evl_stray_marker_size(const struct evl_frame *frame)
 {
-    bool stray =
-        has_magic_at(frame, EVL_MARKER_SIZE) && evl_load(frame->at, EVL_ID_SIZE) == EVL_BLOCK_MARKER;
+    bool stray = has_magic_at(frame, EVL_MARKER_SIZE) &&
+                 evl_load(frame->at, EVL_ID_SIZE) == EVL_BLOCK_MARKER;
     return stray ? EVL_MARKER_SIZE : 0;
 }
 
@@ -50,6 +50,14 @@ static bool has_overwritten_length(const struct evl_event *event)
            is_run_of(length, run_size, length[0]) && memchr(event->payload, 0, event->size);
 }
 
+/* A log that was cut inside this event has had another appended. `end` bounds the bytes at hand. */
+static bool has_header_inside(const struct evl_event *event, const uint8_t *end)
+{
+    const uint8_t *start = event->payload - evl_head_size(event->type);
+    size_t size = min_u64((size_t)(end - start), evl_wire_size(event) + EVL_HEADER_MAGIC_SIZE - 1);
+    return memmem(start, size, EVL_HEADER_MAGIC, EVL_HEADER_MAGIC_SIZE) != nullptr;
+}
+
 static enum evl_finding inspect_marker(const struct evl_place *place,
                                        const struct evl_event *marker)
 {
@@ -58,7 +66,8 @@ static enum evl_finding inspect_marker(const struct evl_place *place,
     if (evl_stray_marker_size(&place->frame) > 0)
         return EVL_FOUND_HEADER;
     bool is_nested = place->block_end != EVL_NO_BLOCK;
-    if (is_nested || evl_decode_block_marker(marker).size < evl_wire_size(marker))
+    if (is_nested || evl_decode_block_marker(marker).size < evl_wire_size(marker) ||
+        has_header_inside(marker, place->frame.end))
         return EVL_FOUND_DAMAGE;
     return EVL_FOUND_MARKER;
 }
@@ -74,7 +83,8 @@ static enum evl_finding inspect_framing(struct evl_place place, struct evl_event
     if (available >= EVL_ID_SIZE && evl_load(place.frame.at, EVL_ID_SIZE) == EVL_END_MARKER) {
         /* From GHC 9.2 it is the last two bytes of the last block. */
         bool in_place = place.block_end == EVL_NO_BLOCK || left_in_block == EVL_ID_SIZE;
-        return in_place ? EVL_FOUND_END_MARKER : EVL_FOUND_DAMAGE;
+        bool is_filler = available > EVL_ID_SIZE && place.frame.at[EVL_ID_SIZE] == UINT8_MAX;
+        return in_place && !is_filler ? EVL_FOUND_END_MARKER : EVL_FOUND_DAMAGE;
     }
     if (available < EVL_EVENT_HEAD_SIZE && !place.is_all)
         return EVL_FOUND_TOO_LITTLE;
@@ -122,14 +132,15 @@ static enum evl_finding follow_framing(struct evl_place place, int *ordinary)
 }
 
 /*
- * Framing that has slipped takes the leading zeros of a time for id 0, and the rest for a time 65536
- * times too large. It can fall back into step by chance.
+ * Framing that has slipped takes the leading zeros of a time for id 0, and the rest for a time
+ * 65536 times too large. It can fall back into step by chance.
  */
 static bool is_slipped_framing(const struct evl_event *event, const struct evl_frame *frame)
 {
     constexpr int slip_bits = 15;
     return event->type->wire_id == 0 && frame->latest_ns > 0 &&
-           event->time_ns >> slip_bits > frame->earliest_ns && event->time_ns / 2 > frame->latest_ns;
+           event->time_ns >> slip_bits > frame->earliest_ns &&
+           event->time_ns / 2 > frame->latest_ns;
 }
 
 enum evl_finding evl_inspect(const struct evl_place *place, struct evl_event *event)
@@ -173,10 +184,7 @@ bool evl_damage_reaches_into(const struct evl_event *event, const struct evl_pla
         memchr(event->payload, 0, event->size))
         return true;
 
-    /* A log that was cut inside this event has had another appended. */
-    size_t size = evl_wire_size(event);
-    return memmem(damage - size, size + min_u64(seen, EVL_HEADER_MAGIC_SIZE - 1), EVL_HEADER_MAGIC,
-                  EVL_HEADER_MAGIC_SIZE) != nullptr;
+    return has_header_inside(event, place->frame.end);
 }
 
 enum evl_finding evl_inspect_for_restart(const struct evl_place *place)

@@ -1,7 +1,7 @@
 /*
  * The second pass: the events of an indexed log in time order. A chunk is loaded when its earliest
- * time comes up, and dropped when it runs out, so memory holds only the chunks that overlap in time.
- * Several merges can read one index at once, from different threads.
+ * time comes up, and dropped when it runs out, so memory holds only the chunks that overlap in
+ * time. Several merges can read one index at once, from different threads.
  */
 #pragma once
 

@@ -79,7 +79,7 @@ void evl_interpret_type(struct evl_type *type, const struct evl_header *header)
     type->id = EVL_UNKNOWN;
     type->size = type->declared_size;
 
-    const struct evl_schema *schema = evl_schema(schema_id(type, header));
+    const struct evl_schema *schema = evl_schema_of(schema_id(type, header));
     if (!schema || evl_schema_is_variable(schema) != (type->size == EVL_VARIABLE_SIZE))
         return;
     uint16_t least_size = (uint16_t)evl_schema_least_size(schema);

@@ -153,7 +153,7 @@ const struct evl_health *evl_reader_health(const evl_reader *reader)
     return &reader->scanner.health;
 }
 
-const char *evl_version(void)
+const char *evl_library_version(void)
 {
     return PROJECT_VERSION;
 }

@@ -37,6 +37,5 @@ void evl_scanner_free(struct evl_scanner *scanner);
  * EVL_OK with 1 to `room` events, which lie end to end and are all of one cap; EVL_END; EVL_AGAIN;
  * or an error. The events' payloads last until the next call.
  */
-[[nodiscard]] enum evl_status evl_scanner_next(struct evl_scanner *scanner,
-                                               struct evl_event *events, size_t room,
-                                               size_t *count);
+[[nodiscard]] enum evl_status
+evl_scanner_next(struct evl_scanner *scanner, struct evl_event *events, size_t room, size_t *count);

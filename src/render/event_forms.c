@@ -21,23 +21,23 @@ static void put_name(struct output *out, const char *const *names, size_t count,
     }
 }
 
-static void form_text(struct output *out, struct form_input input)
+static void form_text(struct output *out, const struct form_input *input)
 {
-    put_event_string(out, input.style, input.value->bytes);
+    put_event_string(out, input->style, input->value->bytes);
 }
 
-static void form_number(struct output *out, struct form_input input)
+static void form_number(struct output *out, const struct form_input *input)
 {
-    put_decimal(out, input.value->number);
+    put_decimal(out, input->value->number);
 }
 
-static void form_thread(struct output *out, struct form_input input)
+static void form_thread(struct output *out, const struct form_input *input)
 {
-    const struct event_style *style = input.style;
-    put_decimal(out, input.value->number);
+    const struct event_style *style = input->style;
+    put_decimal(out, input->value->number);
     if (!style->label_of)
         return;
-    struct evl_bytes label = style->label_of(style->labels, (uint32_t)input.value->number);
+    struct evl_bytes label = style->label_of(style->labels, (uint32_t)input->value->number);
     if (label.data) {
         put_string(out, " \"");
         put_event_string(out, style, label);
@@ -45,34 +45,34 @@ static void form_thread(struct output *out, struct form_input input)
     }
 }
 
-static void form_hex(struct output *out, struct form_input input)
+static void form_hex(struct output *out, const struct form_input *input)
 {
-    uint64_t number = input.value->number;
+    uint64_t number = input->value->number;
     for (int shift = (63 - __builtin_clzll(number | 1)) / 4 * 4; shift >= 0; shift -= 4)
         put_char(out, "0123456789abcdef"[(number >> shift) & 0xf]);
 }
 
-static void form_plus1(struct output *out, struct form_input input)
+static void form_plus1(struct output *out, const struct form_input *input)
 {
-    put_decimal(out, input.value->number + 1);
+    put_decimal(out, input->value->number + 1);
 }
 
-static void form_low16(struct output *out, struct form_input input)
+static void form_low16(struct output *out, const struct form_input *input)
 {
-    put_decimal(out, (uint16_t)input.value->number);
+    put_decimal(out, (uint16_t)input->value->number);
 }
 
 /* The leading digits of a text, as a number. With none, the text as it is. */
-static void form_digits(struct output *out, struct form_input input)
+static void form_digits(struct output *out, const struct form_input *input)
 {
-    struct evl_bytes text = input.value->bytes;
+    struct evl_bytes text = input->value->bytes;
     size_t end = 0;
     while (end < text.size && g_ascii_isdigit(text.data[end]))
         end++;
     size_t start = 0;
     while (start + 1 < end && text.data[start] == '0')
         start++;
-    put_event_string(out, input.style,
+    put_event_string(out, input->style,
                      end > 0 ? (struct evl_bytes){text.data + start, end - start} : text);
 }
 
@@ -105,19 +105,18 @@ struct status_names status_names(uint16_t status)
 }
 
 /* The field after it, if it is there, is the black hole's owner. */
-static void form_status(struct output *out, struct form_input input)
+static void form_status(struct output *out, const struct form_input *input)
 {
-    uint16_t status = (uint16_t)input.value->number;
-    if (status == EVL_STOP_BLACK_HOLE && input.present > 1) {
+    uint16_t status = (uint16_t)input->value->number;
+    if (status == EVL_STOP_BLACK_HOLE && input->present > 1) {
         put_string(out, "blocked on black hole owned by thread ");
-        input.value++;
-        form_thread(out, input);
+        form_thread(out, &(struct form_input){input->style, input->value + 1});
     } else {
         put_string(out, status_names(status).text);
     }
 }
 
-static void form_capset(struct output *out, struct form_input input)
+static void form_capset(struct output *out, const struct form_input *input)
 {
     static const char *const names[] = {
         [0] = "CapsetUnknown",
@@ -125,70 +124,70 @@ static void form_capset(struct output *out, struct form_input input)
         [EVL_CAPSET_OS_PROCESS] = "CapsetOsProcess",
         [EVL_CAPSET_CLOCK_DOMAIN] = "CapsetClockDomain",
     };
-    put_string(out, names[input.value->number < COUNT_OF(names) ? input.value->number : 0]);
+    put_string(out, names[input->value->number < COUNT_OF(names) ? input->value->number : 0]);
 }
 
-static void form_tag(struct output *out, struct form_input input)
+static void form_tag(struct output *out, const struct form_input *input)
 {
     constexpr uint64_t first_tag = 0x50;
     static const char *const names[] = {"Ready", "NewPE",     "PETIDS",  "Finish", "FailPE",
                                         "RFork", "Connect",   "DataMes", "Head",   "Constr",
                                         "Part",  "Terminate", "Packet"};
-    put_name(out, names, COUNT_OF(names), input.value->number - first_tag, input.value->number);
+    put_name(out, names, COUNT_OF(names), input->value->number - first_tag, input->value->number);
 }
 
-static void form_breakdown(struct output *out, struct form_input input)
+static void form_breakdown(struct output *out, const struct form_input *input)
 {
     static const char *const names[] = {
         nullptr,    "cost centre", "module",       "closure description", "type description",
         "retainer", "biography",   "closure type", "info table",          "era"};
-    put_name(out, names, COUNT_OF(names), input.value->number, input.value->number);
+    put_name(out, names, COUNT_OF(names), input->value->number, input->value->number);
 }
 
 /* This field and all the later ones. */
-static void form_filters(struct output *out, struct form_input input)
+static void form_filters(struct output *out, const struct form_input *input)
 {
     const char *lead = " filtered by ";
-    for (size_t i = 0; i < input.present; i++) {
-        if (input.value[i].bytes.size == 0)
+    for (size_t i = 0; i < input->present; i++) {
+        if (input->value[i].bytes.size == 0)
             continue;
         put_string(out, lead);
-        put_event_string(out, input.style, input.value[i].bytes);
+        put_event_string(out, input->style, input->value[i].bytes);
         put_string(out, ", ");
         lead = "";
     }
 }
 
-static void form_balanced(struct output *out, struct form_input input)
+static void form_balanced(struct output *out, const struct form_input *input)
 {
-    if (input.present == 0)
+    if (input->present == 0)
         return;
     put_string(out, ", ");
-    put_decimal(out, input.value->number);
+    put_decimal(out, input->value->number);
     put_string(out, " bytes balanced par copied");
 }
 
-static void form_caf(struct output *out, struct form_input input)
+static void form_caf(struct output *out, const struct form_input *input)
 {
-    if (input.value->number & 1)
+    if (input->value->number & 1)
         put_string(out, " CAF");
 }
 
-static void form_stack(struct output *out, struct form_input input)
+static void form_stack(struct output *out, const struct form_input *input)
 {
-    for (size_t i = 0; i < evl_stack_depth(input.value->bytes); i++) {
+    for (size_t i = 0; i < evl_stack_depth(input->value->bytes); i++) {
         if (i > 0)
             put_string(out, ", ");
-        put_decimal(out, evl_stack_at(input.value->bytes, i));
+        put_decimal(out, evl_stack_at(input->value->bytes, i));
     }
 }
 
-static void form_latin1(struct output *out, struct form_input input)
+static void form_latin1(struct output *out, const struct form_input *input)
 {
     struct output text = output_to_memory();
-    for (size_t i = 0; i < input.value->bytes.size; i++)
-        put_character(&text, input.value->bytes.data[i]);
-    put_event_string(out, input.style, output_bytes(&text));
+    for (size_t i = 0; i < input->value->bytes.size; i++)
+        put_character(&text, input->value->bytes.data[i]);
+    put_event_string(out, input->style, output_bytes(&text));
     output_close(&text);
 }
 
@@ -212,9 +211,9 @@ static bool is_printable(gunichar character)
     }
 }
 
-static void form_dots(struct output *out, struct form_input input)
+static void form_dots(struct output *out, const struct form_input *input)
 {
-    for (struct evl_bytes rest = input.value->bytes; rest.size > 0;) {
+    for (struct evl_bytes rest = input->value->bytes; rest.size > 0;) {
         gunichar character = take_character(&rest);
         put_character(out, is_printable(character) ? character : '.');
     }
@@ -223,10 +222,10 @@ static void form_dots(struct output *out, struct form_input input)
 /* As Haskell's `show` prints a string. */
 static void put_haskell_string(struct output *out, struct evl_bytes text)
 {
-    static const char *const controls[] = {
-        "NUL", "SOH", "STX", "ETX", "EOT", "ENQ", "ACK", "a",   "b",   "t",   "n",
-        "v",   "f",   "r",   "SO",  "SI",  "DLE", "DC1", "DC2", "DC3", "DC4", "NAK",
-        "SYN", "ETB", "CAN", "EM",  "SUB", "ESC", "FS",  "GS",  "RS",  "US"};
+    static const char *const controls[] = {"NUL", "SOH", "STX", "ETX", "EOT", "ENQ", "ACK", "a",
+                                           "b",   "t",   "n",   "v",   "f",   "r",   "SO",  "SI",
+                                           "DLE", "DC1", "DC2", "DC3", "DC4", "NAK", "SYN", "ETB",
+                                           "CAN", "EM",  "SUB", "ESC", "FS",  "GS",  "RS",  "US"};
     constexpr gunichar shift_out = 0x0e;
     constexpr gunichar delete = 0x7f;
     put_char(out, '"');
@@ -243,15 +242,16 @@ static void put_haskell_string(struct output *out, struct evl_bytes text)
             put_string(out, "\\DEL");
         else
             put_format(out, "\\%u", character == INVALID_BYTE ? REPLACEMENT_CHARACTER : character);
-        if ((character > delete && g_ascii_isdigit(next)) || (character == shift_out && next == 'H'))
+        if ((character > delete && g_ascii_isdigit(next)) ||
+            (character == shift_out && next == 'H'))
             put_string(out, "\\&");
     }
     put_char(out, '"');
 }
 
-static void form_list(struct output *out, struct form_input input)
+static void form_list(struct output *out, const struct form_input *input)
 {
-    struct evl_bytes strings = input.value->bytes;
+    struct evl_bytes strings = input->value->bytes;
     while (strings.size > 0 && strings.data[strings.size - 1] == '\0')
         strings.size--;
     put_char(out, '[');
@@ -269,12 +269,15 @@ form_function *form_named(struct evl_bytes name)
         const char *name;
         form_function *function;
     } forms[] = {
-        {"balanced", form_balanced}, {"breakdown", form_breakdown}, {"caf", form_caf},
-        {"capset", form_capset},     {"digits", form_digits},       {"dots", form_dots},
-        {"filters", form_filters},   {"hex", form_hex},             {"latin1", form_latin1},
-        {"list", form_list},         {"low16", form_low16},         {"number", form_number},
-        {"plus1", form_plus1},       {"stack", form_stack},         {"status", form_status},
-        {"tag", form_tag},           {"text", form_text},           {"thread", form_thread},
+        {"balanced", form_balanced}, {"breakdown", form_breakdown},
+        {"caf", form_caf},           {"capset", form_capset},
+        {"digits", form_digits},     {"dots", form_dots},
+        {"filters", form_filters},   {"hex", form_hex},
+        {"latin1", form_latin1},     {"list", form_list},
+        {"low16", form_low16},       {"number", form_number},
+        {"plus1", form_plus1},       {"stack", form_stack},
+        {"status", form_status},     {"tag", form_tag},
+        {"text", form_text},         {"thread", form_thread},
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         if (bytes_equal(name, bytes_of(forms[i].name)))

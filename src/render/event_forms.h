@@ -9,7 +9,7 @@ struct form_input {
     size_t present;                /* how many fields the event has, from this one on */
 };
 
-typedef void form_function(struct output *out, struct form_input input);
+typedef void form_function(struct output *out, const struct form_input *input);
 
 /* Null if there is none of this name. */
 form_function *form_named(struct evl_bytes name);

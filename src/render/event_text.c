@@ -7,7 +7,11 @@
 #include "render/event_forms.h"
 
 /* Literals are copied whole, padding and all, which is quicker than copying their own length. */
-enum { LITERAL_ROOM = 48, PIECE_ROOM = LITERAL_ROOM + DECIMAL_ROOM, PREFIX_ROOM = 3 * DECIMAL_ROOM };
+enum {
+    LITERAL_ROOM = 48,
+    PIECE_ROOM = LITERAL_ROOM + DECIMAL_ROOM,
+    PREFIX_ROOM = 3 * DECIMAL_ROOM
+};
 
 struct piece {
     char literal[LITERAL_ROOM];
@@ -66,7 +70,7 @@ struct event_printer *event_printer_new(struct event_style style)
     struct event_printer *printer = g_new0(struct event_printer, 1);
     printer->style = style;
     for (unsigned id = 0; id < EVL_ID_COUNT; id++) {
-        const struct evl_schema *schema = evl_schema(id);
+        const struct evl_schema *schema = evl_schema_of(id);
         if (schema && schema->text[0] != '\0')
             printer->pieces[id] = compile(schema, &style);
     }
@@ -110,8 +114,8 @@ void put_event_text(const struct event_printer *printer, struct output *out,
         out->at = at;
         if (piece->then == THEN_END)
             return;
-        piece->form(out, (struct form_input){&printer->style, &values[piece->field],
-                                             sub_capped(present, piece->field)});
+        piece->form(out, &(struct form_input){&printer->style, &values[piece->field],
+                                              sub_capped(present, piece->field)});
     }
 }
 

@@ -1,12 +1,12 @@
 /* Events as the lines of `ghc-events show`, made from the texts in the schema. */
 #pragma once
 
-#include "support/output.h"
 #include "schema/schema.h"
+#include "support/output.h"
 
 struct event_style {
     bool pretty_time;
-    bool for_terminal; /* escape control characters */
+    bool for_terminal;  /* escape control characters */
     bool unknown_by_id; /* as `inc` does; otherwise by the header's description */
 
     /* If set, a thread's label follows its number. It gives null bytes for a thread with none. */

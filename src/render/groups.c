@@ -4,8 +4,8 @@
  */
 #include "render/groups.h"
 
-#include "support/containers.h"
 #include "base/file.h"
+#include "support/containers.h"
 #include "support/message.h"
 
 #include <errno.h>

@@ -94,13 +94,14 @@ static void put_time(struct page *page, const struct report *report)
     uint64_t caps = report_cell(report, "caps").integer;
     double all_ns = (double)caps * cell_number(report_cell(report, "elapsed_ns"));
     struct cell parallelism = table_cell(time, 0, "parallelism");
-    if (all_ns == 0 || (parallelism.is_missing && table_cell(time, 0, "collecting_ns").is_missing)) {
-        page_heading(page, "Time", all_ns == 0 ? "none on any cap" : "not recorded (needs +RTS -l)");
+    if (all_ns == 0 ||
+        (parallelism.is_missing && table_cell(time, 0, "collecting_ns").is_missing)) {
+        page_heading(page, "Time",
+                     all_ns == 0 ? "none on any cap" : "not recorded (needs +RTS -l)");
         return;
     }
-    g_autofree char *remark =
-        g_strdup_printf("%.2f of %s caps ran Haskell on average", parallelism.real,
-                        format_count(caps).text);
+    g_autofree char *remark = g_strdup_printf("%.2f of %s caps ran Haskell on average",
+                                              parallelism.real, format_count(caps).text);
     page_heading(page, "Time", caps > 1 && !parallelism.is_missing ? remark : nullptr);
 
     for (enum cap_state state = 0; state < CAP_STATE_COUNT; state++) {
@@ -189,7 +190,8 @@ static void put_sparks(struct page *page, const struct report *report)
                                           {"dud", "dud"},
                                           {"gcd", "GC'd"},
                                           {"fizzled", "fizzled"}};
-    g_autoptr(GString) line = g_string_new(format_count(table_cell(sparks, 0, "total").integer).text);
+    g_autoptr(GString) line =
+        g_string_new(format_count(table_cell(sparks, 0, "total").integer).text);
     for (size_t i = 0; i < COUNT_OF(fates); i++)
         g_string_append_printf(line, "%s%s %s", i == 0 ? " (" : ", ",
                                format_count(table_cell(sparks, 0, fates[i].key).integer).text,

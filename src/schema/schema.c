@@ -27,7 +27,7 @@ static const struct evl_schema *const schemas[EVL_ID_COUNT] = {
 };
 /* clang-format on */
 
-const struct evl_schema *evl_schema(unsigned id)
+const struct evl_schema *evl_schema_of(unsigned id)
 {
     return id < EVL_ID_COUNT ? schemas[id] : nullptr;
 }

@@ -3,7 +3,8 @@
 
 #include <evlog/events.h>
 
-/* Sizes on the wire. An event starts with its id and its time, and then its length if it has one. */
+/* Sizes on the wire. An event starts with its id and its time, and then its length if it has one.
+ */
 enum {
     EVL_ID_SIZE = 2,
     EVL_EVENT_HEAD_SIZE = 10,

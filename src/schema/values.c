@@ -49,7 +49,7 @@ size_t evl_event_values(const struct evl_event *event, struct evl_value values[E
 
 bool evl_event_field(const struct evl_event *event, const char *name, struct evl_value *value)
 {
-    const struct evl_schema *schema = evl_schema(event->id);
+    const struct evl_schema *schema = evl_schema_of(event->id);
     int index = schema ? evl_schema_field_index(schema, bytes_of(name)) : -1;
     struct evl_value values[EVL_MAX_FIELDS];
     if (index < 0 || (size_t)index >= evl_event_values(event, values))

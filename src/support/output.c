@@ -9,6 +9,17 @@
 static constexpr size_t FD_BUFFER_SIZE = 128 * KIB;
 static constexpr size_t FIRST_MEMORY_SIZE = 128;
 
+/* clang-format off */
+#define THEN_1(s) s "0" s "1" s "2" s "3" s "4" s "5" s "6" s "7" s "8" s "9"
+#define THEN_2(s) THEN_1(s "0") THEN_1(s "1") THEN_1(s "2") THEN_1(s "3") THEN_1(s "4") \
+                  THEN_1(s "5") THEN_1(s "6") THEN_1(s "7") THEN_1(s "8") THEN_1(s "9")
+#define THEN_3(s) THEN_2(s "0") THEN_2(s "1") THEN_2(s "2") THEN_2(s "3") THEN_2(s "4") \
+                  THEN_2(s "5") THEN_2(s "6") THEN_2(s "7") THEN_2(s "8") THEN_2(s "9")
+/* The spaces are for write_digits(), which copies four bytes even for one digit. */
+const char FOUR_DIGITS[] = THEN_3("0") THEN_3("1") THEN_3("2") THEN_3("3") THEN_3("4")
+                           THEN_3("5") THEN_3("6") THEN_3("7") THEN_3("8") THEN_3("9") "  ";
+/* clang-format on */
+
 static struct output output_new(size_t size, int fd, const char *name)
 {
     char *start = g_malloc(size);

@@ -60,46 +60,51 @@ void put_repeated(struct output *out, const char *string, size_t count);
 /* write_decimal() may touch this many bytes, whatever the number's length. */
 enum { DECIMAL_ROOM = 32 };
 
-/* The digits of a number below 10^8 as the values 0 to 9, in bytes from the lowest up. */
-static inline uint64_t eight_digits(uint64_t number)
+/* "0000" to "9999", end to end. */
+extern const char FOUR_DIGITS[];
+
+static inline char *write_digits(char *at, uint64_t below_10000, size_t count)
 {
-    /* Divide by 10000, 100 and 10, with all the parts side by side in one register. */
-    uint64_t fours = (number / 10'000) | ((number % 10'000) << 32);
-    uint64_t hundreds = ((fours * 10'486) >> 20) & 0x0000'007f'0000'007f;
-    uint64_t twos = hundreds | ((fours - (100 * hundreds)) << 16);
-    uint64_t tens = ((twos * 103) >> 10) & 0x000f'000f'000f'000f;
-    return tens | ((twos - (10 * tens)) << 8);
+    memcpy(at, FOUR_DIGITS + (4 * below_10000) + (4 - count), 4);
+    return at + count;
 }
 
-static inline char *write_digits(char *at, uint64_t digits, int skipped)
+/* Lengths repeat, so branches on them let the processor run ahead to the next field. */
+static inline char *write_leading_digits(char *at, uint64_t below_10000)
 {
-    constexpr uint64_t zero_characters = 0x3030'3030'3030'3030;
-    uint64_t characters = GUINT64_TO_LE((digits | zero_characters) >> (8 * skipped));
-    memcpy(at, &characters, sizeof characters);
-    return at + sizeof characters - skipped;
+    if (below_10000 < 100)
+        return below_10000 < 10 ? write_digits(at, below_10000, 1)
+                                : write_digits(at, below_10000, 2);
+    return below_10000 < 1000 ? write_digits(at, below_10000, 3) : write_digits(at, below_10000, 4);
 }
 
-static inline char *write_leading_digits(char *at, uint64_t number)
+static inline char *write_short_decimal(char *at, uint32_t below_10_to_8)
 {
-    constexpr uint64_t keep_last_digit = UINT64_C(1) << 56;
-    uint64_t digits = eight_digits(number);
-    return write_digits(at, digits, __builtin_ctzll(digits | keep_last_digit) / 8);
+    if (below_10_to_8 < 10'000)
+        return write_leading_digits(at, below_10_to_8);
+    at = write_leading_digits(at, below_10_to_8 / 10'000);
+    return write_digits(at, below_10_to_8 % 10'000, 4);
+}
+
+static inline char *write_eight_digits(char *at, uint32_t below_10_to_8)
+{
+    at = write_digits(at, below_10_to_8 / 10'000, 4);
+    return write_digits(at, below_10_to_8 % 10'000, 4);
 }
 
 /* Printing a log is mostly this, and snprintf takes ten times as long. */
-static inline char *write_decimal(char *at, uint64_t number)
+[[gnu::always_inline]] static inline char *write_decimal(char *at, uint64_t number)
 {
     constexpr uint64_t group = 100'000'000;
     if (number < group)
-        return write_leading_digits(at, number);
+        return write_short_decimal(at, (uint32_t)number);
     uint64_t upper = number / group;
-    if (LIKELY(upper < group)) {
-        at = write_leading_digits(at, upper);
-    } else {
-        at = write_leading_digits(at, upper / group);
-        at = write_digits(at, eight_digits(upper % group), 0);
-    }
-    return write_digits(at, eight_digits(number % group), 0);
+    if (LIKELY(upper < group))
+        at = write_short_decimal(at, (uint32_t)upper);
+    else
+        at = write_eight_digits(write_short_decimal(at, (uint32_t)(upper / group)),
+                                (uint32_t)(upper % group));
+    return write_eight_digits(at, (uint32_t)(number % group));
 }
 
 static inline void put_decimal(struct output *out, uint64_t number)

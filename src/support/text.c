@@ -26,26 +26,38 @@ void put_character(struct output *out, gunichar character)
     out->at += size;
 }
 
-static bool is_ascii(struct evl_bytes text)
+static inline uint64_t copy_word(char *to, const uint8_t *from)
 {
-    uint64_t bits = 0;
-    if (text.size >= sizeof bits) {
-        for (size_t i = 0; i < text.size - sizeof bits; i += sizeof bits)
-            bits |= evl_load(text.data + i, sizeof bits);
-        bits |= evl_load(text.data + text.size - sizeof bits, sizeof bits);
-    } else {
-        for (size_t i = 0; i < text.size; i++)
-            bits |= text.data[i];
-    }
-    return (bits & 0x8080'8080'8080'8080) == 0;
+    uint64_t word;
+    memcpy(&word, from, sizeof word);
+    memcpy(to, &word, sizeof word);
+    return word;
 }
 
-void put_utf8(struct output *out, struct evl_bytes text)
+/* Most texts are short and ASCII, so copy and check them in one go, a word at a time. */
+static inline bool put_if_ascii(struct output *out, struct evl_bytes text)
 {
-    if (LIKELY(is_ascii(text))) {
-        put_bytes(out, text);
-        return;
+    char *at = output_room(out, text.size);
+    uint64_t bits = 0;
+    if (text.size >= sizeof bits) {
+        size_t last = text.size - sizeof bits;
+        for (size_t i = 0; i < last; i += sizeof bits)
+            bits |= copy_word(at + i, text.data + i);
+        bits |= copy_word(at + last, text.data + last);
+    } else {
+        for (size_t i = 0; i < text.size; i++) {
+            at[i] = (char)text.data[i];
+            bits |= text.data[i];
+        }
     }
+    if (bits & 0x8080'8080'8080'8080)
+        return false;
+    out->at = at + text.size;
+    return true;
+}
+
+[[gnu::noinline]] static void put_repaired(struct output *out, struct evl_bytes text)
+{
     while (text.size > 0) {
         const char *valid_end;
         g_utf8_validate_len((const char *)text.data, text.size, &valid_end);
@@ -55,6 +67,12 @@ void put_utf8(struct output *out, struct evl_bytes text)
         if (text.size > 0)
             put_character(out, take_character(&text));
     }
+}
+
+void put_utf8(struct output *out, struct evl_bytes text)
+{
+    if (!put_if_ascii(out, text))
+        put_repaired(out, text);
 }
 
 static bool is_control(gunichar character)

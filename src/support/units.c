@@ -122,10 +122,20 @@ bool parse_bytes(const char *text, uint64_t *bytes)
 {
     /* One letter is binary, as in GHC's -A64m. */
     static const struct unit units[] = {
-        {"kib", KIB},  {"mib", MIB},      {"gib", GIB},          {"tib", TIB},
-        {"kb", 1'000}, {"mb", 1'000'000}, {"gb", 1'000'000'000}, {"tb", 1'000'000'000'000},
-        {"k", KIB},    {"m", MIB},        {"g", GIB},            {"t", TIB},
-        {"b", 1},      {"", 1},
+        {"kib", KIB},
+        {"mib", MIB},
+        {"gib", GIB},
+        {"tib", TIB},
+        {"kb", 1'000},
+        {"mb", 1'000'000},
+        {"gb", 1'000'000'000},
+        {"tb", 1'000'000'000'000},
+        {"k", KIB},
+        {"m", MIB},
+        {"g", GIB},
+        {"t", TIB},
+        {"b", 1},
+        {"", 1},
     };
     *bytes = 0;
     return take_quantity(&text, units, COUNT_OF(units), bytes) && *text == '\0';

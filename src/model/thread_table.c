@@ -1,0 +1,84 @@
+#include "model/thread_table.h"
+
+static void free_label(struct thread *thread)
+{
+    if (thread->label.size >= sizeof thread->short_label)
+        bytes_free(thread->label);
+}
+
+void thread_set_label(struct thread *thread, struct evl_bytes label)
+{
+    free_label(thread);
+    if (label.size >= sizeof thread->short_label) {
+        thread->label = bytes_copy(label);
+        return;
+    }
+    memcpy(thread->short_label, label.data, label.size);
+    thread->short_label[label.size] = '\0';
+    thread->label = (struct evl_bytes){thread->short_label, label.size};
+}
+
+void thread_table_init(struct thread_table *table)
+{
+    memset((void *)table->recent, 0, sizeof table->recent);
+    table->older = g_hash_table_new(nullptr, nullptr);
+    table->spare = g_ptr_array_new();
+    table->thread_size = sizeof(struct thread);
+}
+
+void thread_table_free(struct thread_table *table)
+{
+    g_autoptr(GPtrArray) live = thread_table_list(table);
+    for (guint i = 0; i < live->len; i++)
+        thread_table_remove(table, live->pdata[i]);
+    g_ptr_array_set_free_func(table->spare, g_free);
+    g_ptr_array_unref(table->spare);
+    g_hash_table_unref(table->older);
+}
+
+struct thread *thread_table_add(struct thread_table *table, uint32_t id)
+{
+    struct thread *thread = table->spare->len > 0
+                                ? g_ptr_array_steal_index_fast(table->spare, table->spare->len - 1)
+                                : g_malloc(table->thread_size);
+    memset(thread, 0, table->thread_size);
+    thread->id = id;
+    struct thread **place = &table->recent[id % RECENT_THREADS];
+    if (*place)
+        g_hash_table_insert(table->older, id_key((*place)->id), *place);
+    *place = thread;
+    return thread;
+}
+
+void thread_table_remove(struct thread_table *table, struct thread *thread)
+{
+    struct thread **place = &table->recent[thread->id % RECENT_THREADS];
+    if (*place == thread)
+        *place = nullptr;
+    else
+        g_hash_table_remove(table->older, id_key(thread->id));
+    free_label(thread);
+    g_ptr_array_add(table->spare, thread);
+}
+
+static int by_id(const void *a, const void *b)
+{
+    return compare_u64((*(struct thread *const *)a)->id, (*(struct thread *const *)b)->id);
+}
+
+static void add_to_list(void *, void *thread, void *list)
+{
+    g_ptr_array_add(list, thread);
+}
+
+GPtrArray *thread_table_list(const struct thread_table *table)
+{
+    GPtrArray *list = g_ptr_array_new();
+    g_hash_table_foreach(table->older, add_to_list, list);
+    for (size_t i = 0; i < RECENT_THREADS; i++) {
+        if (table->recent[i])
+            g_ptr_array_add(list, table->recent[i]);
+    }
+    g_ptr_array_sort(list, by_id);
+    return list;
+}
