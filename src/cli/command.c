@@ -27,7 +27,7 @@ static void add_value(struct arguments *arguments, int code, const char *value)
 {
     const struct command *command = arguments->command;
     size_t position = 0;
-    while (code_of(command, position) != code)
+    while (command->options[position] && code_of(command, position) != code)
         position++;
     const struct option_spec *option = command->options[position];
     GPtrArray *values = g_hash_table_lookup(arguments->values, option);

@@ -34,6 +34,9 @@ struct command {
     enum exit_code (*run)(const struct arguments *arguments);
 };
 
+#define COMMAND(NAME) extern const struct command NAME##_COMMAND;
+#include "cli/commands.def"
+
 /* Wrong usage and --help end the program. `argv[0]` is skipped. */
 struct arguments parse_arguments(const struct command *command, int argc, char **argv);
 void arguments_free(struct arguments *arguments);

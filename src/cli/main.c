@@ -5,9 +5,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define COMMAND(NAME) extern const struct command NAME##_COMMAND;
-#include "cli/commands.def"
-
 static const struct command *const COMMANDS[] = {
 #define COMMAND(NAME) &NAME##_COMMAND,
 #include "cli/commands.def"

@@ -55,13 +55,13 @@ static void wait_for_pager(void)
 struct output output_to_pager(void)
 {
     g_autofree char *less = g_find_program_in_path("less");
-    const char *command = getenv("PAGER");
+    const char *command = g_getenv("PAGER");
     if (!command && less)
         command = "less";
     if (!wants_decoration() || !command || *command == '\0')
         return output_to_stdout();
 
-    setenv("LESS", "FRX", false);
+    g_setenv("LESS", "FRX", false);
     pager = popen(command, "w"); /* NOLINT(bugprone-command-processor): $PAGER is a command */
     if (!pager)
         return output_to_stdout();

@@ -143,11 +143,16 @@ static bool is_slipped_framing(const struct evl_event *event, const struct evl_f
            event->time_ns / 2 > frame->latest_ns;
 }
 
-enum evl_finding evl_inspect(const struct evl_place *place, struct evl_event *event)
+enum evl_finding evl_inspect(const struct evl_place *place, const struct evl_event *previous,
+                             struct evl_event *event)
 {
     enum evl_finding found = inspect_framing(*place, event);
     if (found != EVL_FOUND_EVENT || has_ordinary_time(event, &place->frame))
         return found;
+
+    if (has_header_inside(event, place->frame.end) ||
+        (previous && has_header_inside(previous, place->frame.end)))
+        return EVL_FOUND_DAMAGE;
 
     /* Rewritten logs have any times in their markers. Believe this one if the framing holds. */
     struct evl_place here = *place;

@@ -41,8 +41,9 @@ static inline void evl_place_leave_block(struct evl_place *place)
 /* Move past a block marker, into its block. */
 void evl_place_enter_block(struct evl_place *place, const struct evl_event *marker);
 
-/* What comes next. `event` is filled in for an event or a marker. */
-enum evl_finding evl_inspect(const struct evl_place *place, struct evl_event *event);
+/* What comes after `previous`, which may be null. `event` is filled in for an event or a marker. */
+enum evl_finding evl_inspect(const struct evl_place *place, const struct evl_event *previous,
+                             struct evl_event *event);
 
 /* Whether the damage at `place` seems to have begun inside `event`, which is just before it. */
 bool evl_damage_reaches_into(const struct evl_event *event, const struct evl_place *place);

@@ -255,7 +255,7 @@ static size_t take_events(struct evl_place *place, struct evl_event *events, siz
         count += evl_frame_ordinary(&block, events + count, room - count);
         evl_frame_skip(&place->frame, (size_t)(block.at - place->frame.at));
 
-        *next = evl_inspect(place, next_event);
+        *next = evl_inspect(place, count > 0 ? &events[count - 1] : nullptr, next_event);
         if (*next != EVL_FOUND_EVENT || count == room || place->frame.offset == place->block_end)
             return count;
         events[count++] = *next_event;

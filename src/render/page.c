@@ -220,7 +220,7 @@ static void put_aligned(struct output *out, const char *text, struct layout layo
 
 static void put_grid(struct page *page, const struct table *table)
 {
-    struct layout layouts[MAX_COLUMNS];
+    struct layout layouts[MAX_COLUMNS] = {};
     lay_out(page, table, layouts);
     size_t owed = 0;
     bool has_titles = false;

@@ -1,7 +1,7 @@
 /* The program's messages on stderr, and its exit codes. The library never uses these. */
 #pragma once
 
-enum exit_code {
+enum exit_code : int {
     EXIT_DONE = 0,
     EXIT_FAILED = 1,
     EXIT_USAGE = 2,

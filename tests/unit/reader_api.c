@@ -33,7 +33,7 @@ static void every_source_gives_the_events(void **)
     g_autoptr(GByteArray) two = read_fixture("awkward/two-streams.eventlog");
     const uint8_t *second = memmem(two->data + 1, two->len - 1, "hdrb", 4);
     int fd = open(FIXTURES "/awkward/two-streams.eventlog", O_RDONLY);
-    assert_true(fd >= 0);
+    g_assert(fd >= 0);
     lseek(fd, second - two->data, SEEK_SET);
     assert_int_equal(count_and_close(evl_reader_open_fd(fd, &SORTED)), 574);
     assert_int_equal(close(fd), 0);
