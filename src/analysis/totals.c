@@ -74,6 +74,8 @@ static void on_collection(void *state, const struct collection *collection)
     struct generation_totals one = {1, collection->is_parallel, pause_ns, pause_ns,
                                     collection->stats.copied};
     add_generation(&heap->all, &one);
+    heap->max_felt_pause_ns =
+        max_u64(heap->max_felt_pause_ns, collection->end_ns - collection->request_ns);
     if (!collection->has_stats)
         return;
 
@@ -130,6 +132,7 @@ struct heap_totals totals_of_all_heaps(const struct totals *totals)
         sum.max_slop_bytes = add_capped(sum.max_slop_bytes, heap->max_slop_bytes);
         sum.max_live_bytes = add_capped(sum.max_live_bytes, heap->max_live_bytes);
         sum.max_heap_bytes = add_capped(sum.max_heap_bytes, heap->max_heap_bytes);
+        sum.max_felt_pause_ns = max_u64(sum.max_felt_pause_ns, heap->max_felt_pause_ns);
         sum.live_samples += heap->live_samples;
         sum.has_major |= heap->has_major;
         add_generation(&sum.all, &heap->all);
@@ -142,7 +145,7 @@ static void add_heap_columns(struct table *table)
     ADD_COLUMNS(table, {"allocated_bytes", "Allocated"}, {"copied_bytes", "Copied in GC"},
                 {"max_live_bytes", "Maximum live"}, {"live_samples"},
                 {"max_slop_bytes", "Maximum slop"}, {"max_heap_bytes", "Heap size"},
-                {"collections"}, {"gc_elapsed_ns"}, {"max_pause_ns"});
+                {"collections"}, {"gc_elapsed_ns"}, {"max_pause_ns"}, {"max_felt_pause_ns"});
 }
 
 static void add_heap_cells(struct table *table, const struct model *model,
@@ -158,7 +161,8 @@ static void add_heap_cells(struct table *table, const struct model *model,
               known_if(heap->max_heap_bytes > 0, bytes_cell(heap->max_heap_bytes)),
               known_if(has_collections, count_cell(heap->all.collections)),
               known_if(has_collections, duration_cell(heap->all.elapsed_ns)),
-              known_if(has_collections, duration_cell(heap->all.max_pause_ns)));
+              known_if(has_collections, duration_cell(heap->all.max_pause_ns)),
+              known_if(has_collections, duration_cell(heap->max_felt_pause_ns)));
 }
 
 static void report_generations(const struct totals *totals, struct report *report)

@@ -30,6 +30,7 @@ struct heap_totals {
     uint64_t max_live_bytes, live_samples;
     uint64_t max_heap_bytes;
     bool has_major;
+    uint64_t max_felt_pause_ns; /* from request to end */
     struct generation_totals all;
 };
 

@@ -81,7 +81,7 @@ static enum cap_state current_state(const struct cap *cap)
         return CAP_RUNNING;
     if (cap->gc_part == GC_WORKING)
         return CAP_COLLECTING;
-    if (cap->gc_part == GC_STANDING_BY || (cap->process->leader && cap->is_enabled))
+    if (cap->gc_part == GC_STANDING_BY || (process_is_stopped(cap->process) && cap->is_enabled))
         return CAP_WAITING;
     return CAP_IDLE;
 }
@@ -184,6 +184,10 @@ void on_process_event(struct model *model, const struct evl_event *event)
         break;
     case EVL_CAP_DELETE:
         set_enabled(model, evl_decode_cap_delete(event).cap, false);
+        break;
+    case EVL_CONC_SYNC_BEGIN:
+    case EVL_CONC_SYNC_END:
+        on_sync(model, event->id == EVL_CONC_SYNC_BEGIN);
         break;
     case EVL_CAPSET_ASSIGN_CAP:
         on_assign_cap(model, evl_decode_capset_assign_cap(event));

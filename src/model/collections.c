@@ -12,13 +12,35 @@ bool collection_is_major(const struct collection *collection)
     return collection->has_stats && collection->stats.gen + 1U >= generations;
 }
 
-static void set_leader(struct model *model, struct process *process, struct cap *leader)
+static void set_stop(struct model *model, struct process *process, struct cap *leader,
+                     bool is_syncing)
 {
     process->stopped_ns = model_stopped_ns(model, process);
     process->stopped_since_ns = model->now_ns;
     process->leader = leader;
+    process->is_syncing = is_syncing;
     for (guint i = 0; i < process->caps->len; i++)
         cap_update_state(model, process->caps->pdata[i]);
+}
+
+static void set_leader(struct model *model, struct process *process, struct cap *leader)
+{
+    /* A collection cannot start during a sync, so a sync that is still open has lost its end. */
+    set_stop(model, process, leader, process->is_syncing && !leader);
+}
+
+/* The threaded runtime logs each beginning and each end twice. */
+void on_sync(struct model *model, bool begins)
+{
+    /* These events name no process, so in a merged log it is not known whose caps stop. */
+    struct process *process = process_of_capset(model, 0);
+    if (begins == process->is_syncing || model->processes->len > 1)
+        return;
+    if (begins)
+        process->sync_start_ns = model->now_ns;
+    else if (range_has(model->range, process->sync_start_ns))
+        TELL(model, sync_pause, (struct range){process->sync_start_ns, model->now_ns});
+    set_stop(model, process, process->leader, begins);
 }
 
 static void forget_collection(struct cap *cap)

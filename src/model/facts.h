@@ -89,12 +89,19 @@ struct process {
     bool has_heap_info;
     struct evl_heap_info_ghc heap_info;
 
-    /* The world is stopped from a collection's request to its end. */
-    struct cap *leader; /* null unless it is */
+    /* The world is stopped from a collection's request to its end, and for a non-moving sync. */
+    struct cap *leader; /* of the collection that is under way, or null */
+    bool is_syncing;
+    uint64_t sync_start_ns;
     uint64_t stopped_since_ns;
     uint64_t stopped_ns; /* earlier stops, within the range */
     bool makes_requests;
 };
+
+static inline bool process_is_stopped(const struct process *process)
+{
+    return process->leader || process->is_syncing;
+}
 
 struct cap {
     uint16_t number;
@@ -188,6 +195,7 @@ struct observer {
     void (*cap_interval)(void *state, const struct cap_interval *interval);
     void (*thread_change)(void *state, const struct thread_change *change);
     void (*collection)(void *state, const struct collection *collection);
+    void (*sync_pause)(void *state, struct range pause); /* of the non-moving collector; uncut */
     void (*heap_sample)(void *state, const struct heap_sample *sample);
     void (*spark_sample)(void *state, const struct spark_sample *sample);
     void (*spark)(void *state, const struct spark *spark);

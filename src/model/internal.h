@@ -48,5 +48,6 @@ void on_gc_start(struct model *model, struct cap *cap);
 void on_gc_work(struct model *model, struct cap *cap, enum evl_id id);
 void on_gc_end(struct model *model, struct cap *cap);
 void on_gc_stats(struct model *model, struct cap *cap, struct evl_gc_stats_ghc stats);
+void on_sync(struct model *model, bool begins);
 void note_late_stop(struct model *model, const struct cap *cap, const struct thread *thread);
 void collection_close(struct model *model, struct cap *cap);

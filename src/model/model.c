@@ -58,6 +58,7 @@ void model_observe(struct model *model, const struct observer *observer, void *s
     listen(&model->on.cap_interval, observer->cap_interval != nullptr, observer, state);
     listen(&model->on.thread_change, observer->thread_change != nullptr, observer, state);
     listen(&model->on.collection, observer->collection != nullptr, observer, state);
+    listen(&model->on.sync_pause, observer->sync_pause != nullptr, observer, state);
     listen(&model->on.heap_sample, observer->heap_sample != nullptr, observer, state);
     listen(&model->on.spark_sample, observer->spark_sample != nullptr, observer, state);
     listen(&model->on.spark, observer->spark != nullptr, observer, state);
@@ -245,7 +246,8 @@ bool model_feed(struct model *model, const struct evl_event *events, size_t coun
             model->on.event.items[i].observer->event(model->on.event.items[i].state, event);
         }
     }
-    return model->now_ns <= model->range.to_ns || collection_is_pending(model);
+    return model->reads_to_end || model->now_ns <= model->range.to_ns ||
+           collection_is_pending(model);
 }
 
 void model_finish(struct model *model)

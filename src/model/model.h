@@ -28,6 +28,7 @@ struct listeners {
 struct model {
     struct log_outline outline;
     struct range range; /* as it was asked for */
+    bool reads_to_end;  /* an observer needs the ends of things that outlast the range */
     uint64_t now_ns;
 
     GPtrArray *processes;
@@ -43,8 +44,8 @@ struct model {
     uint32_t threads_in[THREAD_STATE_COUNT + 1];
 
     struct {
-        struct listeners cap_interval, thread_change, collection, heap_sample, spark_sample, spark,
-            event, finish;
+        struct listeners cap_interval, thread_change, collection, sync_pause, heap_sample,
+            spark_sample, spark, event, finish;
     } on;
     uint16_t event_listeners[EVL_ID_COUNT]; /* a bit for each of `on.event` */
 };
@@ -110,7 +111,7 @@ bool model_subject(const struct model *model, const struct evl_event *event, uin
 /* For how long of the range a process's world has been stopped so far. */
 static inline uint64_t model_stopped_ns(const struct model *model, const struct process *process)
 {
-    if (!process->leader)
+    if (!process_is_stopped(process))
         return process->stopped_ns;
     return process->stopped_ns + range_clamp(model->range, model->now_ns) -
            range_clamp(model->range, process->stopped_since_ns);
