@@ -64,6 +64,14 @@ const char *report_not_recorded(struct report *report, enum evl_class event_clas
                          evl_class_info(event_class)->recorded_by);
 }
 
+void report_not_recorded_in(struct table *const *tables, size_t count, enum evl_class event_class)
+{
+    for (size_t i = 0; i < count; i++) {
+        tables[i]->absent = report_not_recorded(tables[i]->report, event_class);
+        tables[i]->title = i == 0 ? tables[i]->title : nullptr;
+    }
+}
+
 void table_add_columns(struct table *table, const struct column *columns, size_t count)
 {
     g_assert(table->column_count + count <= MAX_COLUMNS);

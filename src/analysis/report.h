@@ -131,6 +131,9 @@ struct table *report_add_record(struct report *report, const char *key, const ch
 /* "not recorded", and the flags that would record it. */
 const char *report_not_recorded(struct report *report, enum evl_class event_class);
 
+/* Mark tables as not recorded. Text says so once, for the first. */
+void report_not_recorded_in(struct table *const *tables, size_t count, enum evl_class event_class);
+
 /* Both append, so a row can be added in parts. Text is copied. */
 void table_add_columns(struct table *table, const struct column *columns, size_t count);
 void table_add_cells(struct table *table, const struct cell *cells, size_t count);

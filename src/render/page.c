@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { INDENT = 2, GAP = 2, BAR_WIDTH = 24, NARROWEST_TEXT = 32, EIGHTHS = 8 };
+enum { INDENT = 2, GAP = 2, BAR_WIDTH = 24, NARROWEST_TEXT = 28, EIGHTHS = 8 };
 
 void page_style(struct page *page, enum style style)
 {
@@ -278,12 +278,14 @@ void page_rows(struct page *page, const struct table *table)
 
 void page_table(struct page *page, const struct table *table)
 {
-    if (!table->title || (!table->absent && table_row_count(table) == 0))
+    bool is_empty = table_row_count(table) == 0;
+    if (!table->title || (is_empty && !table->absent && !table->note))
         return;
-    page_heading(page, table->title, table->absent);
+    page_heading(page, table->title, is_empty && !table->absent ? "none" : table->absent);
     if (table->absent)
         return;
-    page_rows(page, table);
+    if (!is_empty)
+        page_rows(page, table);
     if (table->omitted_rows > 0) {
         g_autofree char *more =
             g_strdup_printf("and %s more (see --top)", format_count(table->omitted_rows).text);

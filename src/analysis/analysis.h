@@ -1,0 +1,30 @@
+/* The shape that lets commands run any analysis, alone or with others in one scan. */
+#pragma once
+
+#include "analysis/report.h"
+#include "model/model.h"
+#include "model/spans.h"
+
+struct analysis_options {
+    size_t top;                    /* rows in each ranked table */
+    GHashTable *threads;           /* the set of ids that the user asked about, or null */
+    struct span_prefixes prefixes; /* of the messages that start and stop spans */
+};
+
+struct analysis {
+    /* Observe the model. The options outlive the result. */
+    void *(*start)(struct model *model, const struct analysis_options *options);
+    /* After the model has finished. The report must be printed before the state is freed. */
+    void (*report)(void *state, struct report *report);
+    void (*free)(void *state);
+};
+
+extern const struct analysis SUMMARY_ANALYSIS;   /* summary.c */
+extern const struct analysis DIAGNOSIS_ANALYSIS; /* summary.c */
+extern const struct analysis PAUSES_ANALYSIS;    /* pauses.c */
+extern const struct analysis NONMOVING_ANALYSIS; /* nonmoving.c */
+extern const struct analysis THREADS_ANALYSIS;   /* thread_times.c */
+extern const struct analysis WAITS_ANALYSIS;     /* waits.c */
+extern const struct analysis LIFE_ANALYSIS;      /* thread_life.c */
+extern const struct analysis SPARKS_ANALYSIS;    /* sparks.c */
+extern const struct analysis SPANS_ANALYSIS;     /* span_times.c */

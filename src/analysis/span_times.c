@@ -1,0 +1,204 @@
+/* How long user spans took, by name, and why. */
+#include "analysis/analysis.h"
+#include "analysis/distribution.h"
+#include "analysis/ranking.h"
+#include "analysis/thread_names.h"
+#include "support/units.h"
+
+/* So that the slowest instances are not all of the one name that encloses the others. */
+static constexpr size_t SLOWEST_PER_NAME = 3;
+
+struct parts {
+    uint64_t running_ns, gc_ns, blocked_ns, runnable_ns;
+};
+
+struct span_name {
+    struct evl_bytes name;
+    uint64_t count, unfinished;
+    struct distribution lengths;
+    struct parts parts;
+    struct ranking slowest; /* has no items until the name has a finished span */
+};
+
+struct instance {
+    struct ranked ranked; /* its length, and its thread's label */
+    const struct span_name *name;
+    uint64_t start_ns;
+    uint32_t thread;
+    enum thread_state reason;
+    uint64_t reason_ns;
+    struct parts parts;
+};
+
+struct span_times {
+    const struct model *model;
+    const struct analysis_options *options;
+    struct named_table names;
+    struct spans *spans;
+};
+
+static struct parts parts_of(const struct thread_times *times)
+{
+    return (struct parts){times->ns[THREAD_RUNNING], times->ns[THREAD_IN_GC],
+                          blocked_ns(times) + times->ns[THREAD_FOREIGN], times->ns[THREAD_RUNNABLE]};
+}
+
+static void add_instance(struct span_name *name, const struct span *span, struct parts parts)
+{
+    struct instance instance = {
+        {range_length(span->range), span->thread_label}, name, span->start_ns, span->thread,
+        .parts = parts};
+    for (enum thread_state state = 0; state < THREAD_STATE_COUNT; state++) {
+        if (span->times.ns[state] > instance.reason_ns) {
+            instance.reason = state;
+            instance.reason_ns = span->times.ns[state];
+        }
+    }
+    ranking_add(&name->slowest, &instance);
+}
+
+static void on_span(void *state, const struct span *span)
+{
+    const struct span_times *times = state;
+    struct span_name *name = span->name;
+    bool starts_in_range = range_has(times->model->range, span->start_ns);
+    if (!span->is_finished) {
+        name->unfinished += starts_in_range;
+        return;
+    }
+    struct parts parts = parts_of(&span->times);
+    name->count += starts_in_range;
+    name->parts.running_ns += parts.running_ns;
+    name->parts.gc_ns += parts.gc_ns;
+    name->parts.blocked_ns += parts.blocked_ns;
+    name->parts.runnable_ns += parts.runnable_ns;
+    distribution_add(&name->lengths, range_length(span->range));
+
+    if (!name->slowest.items)
+        name->slowest = ranking_new(sizeof(struct instance), SLOWEST_PER_NAME);
+    if (ranking_wants(&name->slowest, range_length(span->range)))
+        add_instance(name, span, parts);
+}
+
+static void clear_name(void *item)
+{
+    struct span_name *name = item;
+    distribution_free(&name->lengths);
+    if (name->slowest.items)
+        ranking_free(&name->slowest);
+}
+
+static void *start(struct model *model, const struct analysis_options *options)
+{
+    struct span_times *times = g_new(struct span_times, 1);
+    *times = (struct span_times){model, options, named_table_new(sizeof(struct span_name), clear_name)};
+    times->spans =
+        spans_new(model, options->prefixes, (struct span_observer){&times->names, on_span, times});
+    return times;
+}
+
+static void free_span_times(void *state)
+{
+    struct span_times *times = state;
+    spans_free(times->spans);
+    named_table_free(&times->names);
+    g_free(times);
+}
+
+static void add_part_cells(struct table *table, const struct model *model, struct parts parts)
+{
+    bool has_threads = model_has(model, EVL_RUN_THREAD);
+    ADD_CELLS(table, known_if(has_threads, duration_cell(parts.running_ns)),
+              known_if(model_has(model, EVL_GC_START), duration_cell(parts.gc_ns)),
+              known_if(has_threads, duration_cell(parts.blocked_ns)),
+              known_if(has_threads, duration_cell(parts.runnable_ns)));
+}
+
+static int by_total(const void *a, const void *b)
+{
+    return compare_u64((*(struct span_name *const *)b)->lengths.total,
+                       (*(struct span_name *const *)a)->lengths.total);
+}
+
+static void report_names(const struct span_times *times, GPtrArray *names, struct table *table)
+{
+    ADD_COLUMNS(table, {"name", "Span"}, {"count", "Count"}, {"total_ns", "Total"});
+    add_percentile_columns(table);
+    ADD_COLUMNS(table, {"running_ns", "Running"}, {"gc_ns", "GC"}, {"blocked_ns", "Blocked"},
+                {"runnable_ns", "Runnable"}, {"unfinished", "Open", .hide_zeros = true});
+    size_t count = rank_pointers(names, by_total, times->options->top, table);
+    for (size_t i = 0; i < count; i++) {
+        const struct span_name *name = names->pdata[i];
+        ADD_CELLS(table, text_cell(name->name), count_cell(name->count),
+                  duration_cell(name->lengths.total));
+        add_percentile_cells(table, &name->lengths);
+        add_part_cells(table, times->model, name->parts);
+        ADD_CELLS(table, count_cell(name->unfinished));
+    }
+}
+
+static int by_length(const void *a, const void *b)
+{
+    return compare_u64((*(struct instance *const *)b)->ranked.score,
+                       (*(struct instance *const *)a)->ranked.score);
+}
+
+static void report_slowest(const struct span_times *times, const GPtrArray *names,
+                           struct table *table)
+{
+    g_autoptr(GPtrArray) instances = g_ptr_array_new();
+    for (guint i = 0; i < names->len; i++) {
+        struct ranking *slowest = &((struct span_name *)names->pdata[i])->slowest;
+        size_t count = slowest->items ? ranking_sort(slowest) : 0;
+        for (size_t rank = 0; rank < count; rank++)
+            g_ptr_array_add(instances, (void *)ranking_item(slowest, rank));
+    }
+    ADD_COLUMNS(table, {"name", "Span"}, {"time_ns", "At"}, {"duration_ns", "Took"},
+                {"thread", "Thread"}, {"label", "Label", .hide_zeros = true},
+                {"reason_share", "Of which"}, {"reason", "Reason"}, {"running_ns"}, {"gc_ns"},
+                {"blocked_ns"}, {"runnable_ns"});
+    size_t count = rank_pointers(instances, by_length, times->options->top, table);
+    for (size_t i = 0; i < count; i++) {
+        const struct instance *instance = instances->pdata[i];
+        bool has_thread = instance->thread != 0;
+        bool has_reason = has_thread || instance->reason == THREAD_IN_GC;
+        ADD_CELLS(table, text_cell(instance->name->name), moment_cell(instance->start_ns),
+                  duration_cell(instance->ranked.score),
+                  known_if(has_thread, id_cell(instance->thread)), text_cell(instance->ranked.label),
+                  known_if(has_reason,
+                           share_cell(share_of(instance->reason_ns, instance->ranked.score))),
+                  known_if(has_reason, string_cell(THREAD_STATES[instance->reason].phrase)));
+        add_part_cells(table, times->model, instance->parts);
+    }
+}
+
+static void report_span_times(void *state, struct report *report)
+{
+    const struct span_times *times = state;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < times->names.items->len; i++) {
+        struct span_name *name = times->names.items->pdata[i];
+        if (name->lengths.count > 0 || name->unfinished > 0)
+            g_ptr_array_add(names, name);
+    }
+    struct table *table = report_add_table(report, "spans", "Spans");
+    struct table *slowest = report_add_table(report, "slowest", "Slowest, up to 3 of each name");
+    report_names(times, names, table);
+    report_slowest(times, names, slowest);
+
+    const struct span_prefixes *prefixes = &times->options->prefixes;
+    if (!model_has(times->model, EVL_USER_MSG) && !model_has(times->model, EVL_USER_BINARY_MSG))
+        report_not_recorded_in((struct table *[]){table, slowest}, 2, EVL_CLASS_USER);
+    if (names->len == 0)
+        table->note = report_format(report,
+                                    "Mark one with traceEventIO \"%sname\" and \"%sname\", or use "
+                                    "the opentelemetry library. --start and --stop set other words.",
+                                    prefixes->start.data, prefixes->stop.data);
+    else if (!model_has(times->model, EVL_RUN_THREAD))
+        table->note = "Run the program with +RTS -ls to see what the spans' threads were doing.";
+    if (spans_stray_ends(times->spans) > 0)
+        report_add_note(report, "%s message(s) ended a span that had not begun.",
+                        format_count(spans_stray_ends(times->spans)).text);
+}
+
+const struct analysis SPANS_ANALYSIS = {start, report_span_times, free_span_times};

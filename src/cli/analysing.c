@@ -1,0 +1,67 @@
+#include "cli/analysing.h"
+
+#include "analysis/run.h"
+#include "select/lookup.h"
+
+const struct option_spec START_OPTION = {
+    "start", "PREFIX", "What a message that starts a span begins with (default: \"START \")"};
+const struct option_spec STOP_OPTION = {
+    "stop", "PREFIX", "What a message that stops a span begins with (default: \"STOP \")"};
+
+static struct evl_bytes prefix_option(const struct arguments *arguments,
+                                      const struct option_spec *option, const char *usual)
+{
+    return bytes_of(has_option(arguments, option) ? option_value(arguments, option) : usual);
+}
+
+struct analysed *analyse(const struct arguments *arguments, const char *path, size_t top,
+                         const struct analysis *const *analyses)
+{
+    struct analysed *analysed = g_new0(struct analysed, 1);
+    struct analysis_options *options = &analysed->options;
+    options->top = top;
+    options->prefixes.start = prefix_option(arguments, &START_OPTION, "START ");
+    options->prefixes.stop = prefix_option(arguments, &STOP_OPTION, "STOP ");
+    if (bytes_equal(options->prefixes.start, options->prefixes.stop))
+        fail_command(arguments->command, "--start and --stop must differ");
+
+    struct range range;
+    analysed->log = open_range(arguments, path, &range);
+    if (has_option(arguments, &THREAD_OPTION))
+        options->threads = find_threads(analysed->log, option_values(arguments, &THREAD_OPTION));
+    analysed->model = log_new_model(analysed->log, range);
+    analysed->analyses = analyses;
+    analysed->states = g_ptr_array_new();
+    for (size_t i = 0; analyses[i]; i++)
+        g_ptr_array_add(analysed->states, analyses[i]->start(analysed->model, options));
+    log_run_model(analysed->log, analysed->model);
+
+    analysed->report = report_new();
+    run_report(analysed->model, analysed->report);
+    for (size_t i = 0; analyses[i]; i++)
+        analyses[i]->report(analysed->states->pdata[i], analysed->report);
+    return analysed;
+}
+
+enum exit_code analysed_close(struct analysed *analysed)
+{
+    report_free(analysed->report);
+    for (size_t i = 0; analysed->analyses[i]; i++)
+        analysed->analyses[i]->free(analysed->states->pdata[i]);
+    g_ptr_array_unref(analysed->states);
+    model_free(analysed->model);
+    g_clear_pointer(&analysed->options.threads, g_hash_table_unref);
+    enum exit_code code = log_close(analysed->log);
+    g_free(analysed);
+    return code;
+}
+
+enum exit_code run_analyses(const struct arguments *arguments, const char *main_table,
+                            const struct analysis *const *analyses,
+                            void (*put_text)(struct page *page, const struct report *report))
+{
+    struct results results = results_wanted(arguments, main_table);
+    struct analysed *analysed = analyse(arguments, last_operand(arguments), results.top, analyses);
+    print_results(results, analysed->report, put_text);
+    return analysed_close(analysed);
+}

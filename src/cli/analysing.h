@@ -1,0 +1,33 @@
+/* Running analyses over a log, for the commands that print a report. */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "cli/results.h"
+#include "cli/selecting.h"
+
+extern const struct option_spec START_OPTION, STOP_OPTION;
+
+#define ANALYSIS_OPTIONS RANGE_OPTIONS, RESULT_OPTIONS
+
+/* A list of analyses. */
+#define ANALYSES(...) ((const struct analysis *const[]){__VA_ARGS__, nullptr})
+
+/* A log that has been analysed. The report lasts until it is closed. */
+struct analysed {
+    struct log *log;
+    struct model *model;
+    struct analysis_options options;
+    const struct analysis *const *analyses;
+    GPtrArray *states;
+    struct report *report;
+};
+
+/* All the analyses share one scan. */
+[[nodiscard]] struct analysed *analyse(const struct arguments *arguments, const char *path,
+                                       size_t top, const struct analysis *const *analyses);
+enum exit_code analysed_close(struct analysed *analysed);
+
+/* The whole of a command that analyses its last operand and prints the report. */
+enum exit_code run_analyses(const struct arguments *arguments, const char *main_table,
+                            const struct analysis *const *analyses,
+                            void (*put_text)(struct page *page, const struct report *report));

@@ -1,0 +1,296 @@
+/*
+ * A STOP ends the span with its key on its own thread or, failing that, the oldest on any thread. A
+ * repeated START on one thread nests inside the first, and only the outer pair counts.
+ */
+#include "model/spans.h"
+
+/* A thread that starts spans for others to stop can have any number open. */
+static constexpr int OWN_SPANS_SEARCHED = 32;
+
+/* Keys come back again and again, so they are kept for a while after their last span. */
+static constexpr guint FEWEST_KEYS_TO_SWEEP = 4096;
+
+struct key {
+    struct evl_bytes text;
+    void *name;
+    GQueue open; /* oldest first */
+};
+
+struct open_span {
+    GList of_thread, of_key; /* links, whose data is this span */
+    struct key *key;         /* null for a span with a serial */
+    unsigned depth;
+    const struct process *process;
+    struct thread *thread; /* null once it is gone */
+    struct span span;      /* its times are those at the start, until the thread is gone */
+    uint64_t stopped_ns;   /* model_stopped_ns() since when it has had no thread */
+};
+
+struct spans {
+    const struct model *model;
+    struct span_prefixes prefixes;
+    struct span_observer observer;
+    size_t slot;      /* a GQueue of each thread's open spans, innermost first */
+    GQueue threadless; /* the same for the spans with no thread */
+    GHashTable *keys;
+    guint sweep_size;
+    GHashTable *serials; /* open spans; null for one whose end came first */
+    GPtrArray *spare;
+    uint64_t stray_ends;
+};
+
+static GQueue *spans_of(struct spans *spans, struct thread *thread)
+{
+    return thread ? thread_slot(thread, spans->slot) : &spans->threadless;
+}
+
+static const struct process *process_of(const struct spans *spans, const struct evl_event *event)
+{
+    const struct cap *cap = model_cap(spans->model, event->cap);
+    return cap ? cap->process : nullptr;
+}
+
+static uint64_t stopped_ns_of(const struct spans *spans, const struct open_span *open)
+{
+    return open->process ? model_stopped_ns(spans->model, open->process) : 0;
+}
+
+static struct open_span *begin(struct spans *spans, const struct evl_event *event, void *name)
+{
+    struct open_span *open = spans->spare->len > 0
+                                 ? g_ptr_array_steal_index_fast(spans->spare, spans->spare->len - 1)
+                                 : g_new(struct open_span, 1);
+    struct thread *thread = model_running_thread(spans->model, event);
+    open->of_thread = open->of_key = (GList){.data = open};
+    open->key = nullptr;
+    open->depth = 1;
+    open->process = process_of(spans, event);
+    open->thread = thread;
+    open->span.name = name;
+    open->span.start_ns = event->time_ns;
+    open->span.thread = thread ? thread->id : 0;
+    open->span.thread_label = (struct evl_bytes){};
+    open->span.times = thread ? model_thread_times(spans->model, thread) : (struct thread_times){};
+    open->stopped_ns = stopped_ns_of(spans, open);
+    g_queue_push_head_link(spans_of(spans, thread), &open->of_thread);
+    return open;
+}
+
+static void take_times(struct open_span *open, const struct thread_times *now)
+{
+    for (size_t state = 0; state < THREAD_STATE_COUNT; state++)
+        open->span.times.ns[state] = now->ns[state] - open->span.times.ns[state];
+}
+
+/* For the time when a span had no thread, only the collections are known. */
+static void account_for_rest(const struct spans *spans, struct open_span *open)
+{
+    struct thread_times *times = &open->span.times;
+    uint64_t rest_ns = range_length(open->span.range);
+    for (size_t state = 0; state < THREAD_STATE_COUNT; state++)
+        rest_ns = sub_capped(rest_ns, times->ns[state]);
+    uint64_t gc_ns = min_u64(rest_ns, stopped_ns_of(spans, open) - open->stopped_ns);
+    times->ns[THREAD_IN_GC] += gc_ns;
+    times->ns[THREAD_ON_OTHER] += rest_ns - gc_ns;
+}
+
+static void end(struct spans *spans, struct open_span *open, bool is_finished)
+{
+    const struct model *model = spans->model;
+    struct span *span = &open->span;
+    span->is_finished = is_finished;
+    span->range = (struct range){range_clamp(model->range, span->start_ns),
+                                 range_clamp(model->range, model->now_ns)};
+    if (open->thread) {
+        struct thread_times now = model_thread_times(model, open->thread);
+        take_times(open, &now);
+        span->thread_label = open->thread->label;
+    } else {
+        account_for_rest(spans, open);
+    }
+    if (range_length(span->range) > 0 || range_has(model->range, span->start_ns))
+        spans->observer.span(spans->observer.state, span);
+
+    if (!open->thread)
+        bytes_free(span->thread_label);
+    g_queue_unlink(spans_of(spans, open->thread), &open->of_thread);
+    if (open->key)
+        g_queue_unlink(&open->key->open, &open->of_key);
+    g_ptr_array_add(spans->spare, open);
+}
+
+static struct open_span *find_own(struct spans *spans, const struct evl_event *event,
+                                  struct evl_bytes key)
+{
+    const struct thread *thread = model_running_thread(spans->model, event);
+    const GList *link = spans_of(spans, (struct thread *)thread)->head;
+    for (int i = 0; link && i < OWN_SPANS_SEARCHED; i++, link = link->next) {
+        struct open_span *open = link->data;
+        if (open->key && bytes_equal(open->key->text, key) &&
+            open->process == process_of(spans, event))
+            return open;
+    }
+    return nullptr;
+}
+
+static gboolean is_unused(void *key, void *, void *)
+{
+    return ((struct key *)key)->open.length == 0;
+}
+
+static struct key *key_of(struct spans *spans, const struct span_message *message)
+{
+    struct key *key = g_hash_table_lookup(spans->keys, &message->key);
+    if (key)
+        return key;
+    if (g_hash_table_size(spans->keys) >= spans->sweep_size) {
+        g_hash_table_foreach_remove(spans->keys, is_unused, nullptr);
+        spans->sweep_size = FEWEST_KEYS_TO_SWEEP + (2 * g_hash_table_size(spans->keys));
+    }
+    key = g_new0(struct key, 1);
+    key->text = bytes_copy(message->key);
+    key->name = named_table_get(spans->observer.names, message->name);
+    g_hash_table_add(spans->keys, key);
+    return key;
+}
+
+static void on_start(struct spans *spans, const struct evl_event *event,
+                     const struct span_message *message)
+{
+    struct key *key = key_of(spans, message);
+    struct open_span *open = key->open.length > 0 ? find_own(spans, event, message->key) : nullptr;
+    if (open) {
+        open->depth++;
+        return;
+    }
+    open = begin(spans, event, key->name);
+    open->key = key;
+    g_queue_push_tail_link(&key->open, &open->of_key);
+}
+
+static void on_stop(struct spans *spans, const struct evl_event *event,
+                    const struct span_message *message)
+{
+    struct open_span *open = find_own(spans, event, message->key);
+    if (!open) {
+        struct key *key = g_hash_table_lookup(spans->keys, &message->key);
+        open = key ? g_queue_peek_head(&key->open) : nullptr;
+    }
+    if (!open)
+        spans->stray_ends += model_in_range(spans->model);
+    else if (--open->depth == 0)
+        end(spans, open, true);
+}
+
+static void on_serial(struct spans *spans, const struct evl_event *event,
+                      const struct span_message *message)
+{
+    constexpr int process_shift = 52;
+    const struct process *process = process_of(spans, event);
+    void *serial = id_key(message->serial ^ ((process ? process->index : 0) << process_shift));
+    void *earlier = nullptr;
+    bool is_known = g_hash_table_steal_extended(spans->serials, serial, nullptr, &earlier);
+    if (earlier)
+        end(spans, earlier, message->kind == SPAN_END_SERIAL);
+
+    if (message->kind == SPAN_END_SERIAL) {
+        if (!earlier) {
+            g_hash_table_insert(spans->serials, serial, nullptr);
+            spans->stray_ends += model_in_range(spans->model);
+        }
+        return;
+    }
+    struct open_span *open =
+        begin(spans, event, named_table_get(spans->observer.names, message->name));
+    if (is_known && !earlier) {
+        /* Its end was logged on another cap, and sorted first. */
+        spans->stray_ends = sub_capped(spans->stray_ends, model_in_range(spans->model));
+        end(spans, open, true);
+    } else {
+        g_hash_table_insert(spans->serials, serial, open);
+    }
+}
+
+static void on_message(void *state, const struct evl_event *event)
+{
+    struct spans *spans = state;
+    struct span_message message = span_message_of(event, &spans->prefixes);
+    if (message.kind == SPAN_START)
+        on_start(spans, event, &message);
+    else if (message.kind == SPAN_STOP)
+        on_stop(spans, event, &message);
+    else if (message.kind != SPAN_NONE)
+        on_serial(spans, event, &message);
+}
+
+/* Another thread may still end the spans of one that is gone. */
+static void on_thread_change(void *state, const struct thread_change *change)
+{
+    if (change->next != THREAD_GONE)
+        return;
+    struct spans *spans = state;
+    struct thread *thread = change->thread;
+    for (GList *link; (link = g_queue_pop_tail_link(spans_of(spans, thread)));) {
+        struct open_span *open = link->data;
+        take_times(open, &thread->times);
+        open->span.thread_label = thread->label.data ? bytes_copy(thread->label) : thread->label;
+        open->stopped_ns = stopped_ns_of(spans, open);
+        open->thread = nullptr;
+        g_queue_push_head_link(&spans->threadless, link);
+    }
+}
+
+static void on_finish(void *state)
+{
+    struct spans *spans = state;
+    while (spans->threadless.tail)
+        end(spans, spans->threadless.tail->data, false);
+}
+
+static void key_free(void *key)
+{
+    bytes_free(((struct key *)key)->text);
+    g_free(key);
+}
+
+struct spans *spans_new(struct model *model, struct span_prefixes prefixes,
+                        struct span_observer observer)
+{
+    static const enum evl_id ids[] = {EVL_USER_MSG, EVL_USER_BINARY_MSG};
+    static const struct observer of_model = {
+        .event = on_message,
+        .event_ids = ids,
+        .event_id_count = COUNT_OF(ids),
+        .thread_change = on_thread_change,
+        .finish = on_finish,
+    };
+    struct spans *spans = g_new(struct spans, 1);
+    *spans = (struct spans){
+        .model = model,
+        .prefixes = prefixes,
+        .observer = observer,
+        .slot = model_add_thread_slot(model, sizeof(GQueue)),
+        .keys = g_hash_table_new_full(bytes_key_hash, bytes_key_equal, key_free, nullptr),
+        .sweep_size = FEWEST_KEYS_TO_SWEEP,
+        .serials = g_hash_table_new(nullptr, nullptr),
+        .spare = g_ptr_array_new_with_free_func(g_free),
+    };
+    if (model_has(model, EVL_USER_MSG) || model_has(model, EVL_USER_BINARY_MSG)) {
+        model->reads_to_end = true;
+        model_observe(model, &of_model, spans);
+    }
+    return spans;
+}
+
+void spans_free(struct spans *spans)
+{
+    g_hash_table_unref(spans->keys);
+    g_hash_table_unref(spans->serials);
+    g_ptr_array_unref(spans->spare);
+    g_free(spans);
+}
+
+uint64_t spans_stray_ends(const struct spans *spans)
+{
+    return spans->stray_ends;
+}
