@@ -21,30 +21,43 @@ function(sources_in result)
   set(${result} ${files} PARENT_SCOPE)
 endfunction()
 
+# NAME_objects from these folders of src/, and the libraries NAME_static and NAME_shared.
+function(add_libraries name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;NEEDS")
+  sources_in(sources ${arg_FOLDERS})
+  add_library(${name}_objects OBJECT ${sources})
+  set_target_properties(${name}_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${name}_objects PUBLIC include PRIVATE src)
+  # The static library must link with any compiler, so it has machine code beside the LTO form.
+  target_compile_options(${name}_objects PRIVATE $<$<BOOL:${CMAKE_INTERPROCEDURAL_OPTIMIZATION}>:-ffat-lto-objects>)
+
+  add_library(${name}_static STATIC)
+  add_library(${name}_shared SHARED)
+  string(REPLACE _ - file_name ${name})
+  foreach(library ${name}_static ${name}_shared)
+    target_link_libraries(${library} PRIVATE ${name}_objects ${arg_NEEDS})
+    target_include_directories(${library} PUBLIC include)
+    set_target_properties(${library} PROPERTIES OUTPUT_NAME ${file_name})
+  endforeach()
+  set_target_properties(${name}_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+endfunction()
+
 # libevlog, the reader.
-sources_in(reader_sources base schema input read)
-add_library(evlog_objects OBJECT ${reader_sources})
-set_target_properties(evlog_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(evlog_objects PUBLIC include PRIVATE src)
+add_libraries(evlog FOLDERS base schema input read NEEDS PkgConfig::archive Threads::Threads)
 target_compile_definitions(evlog_objects PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
 target_include_directories(evlog_objects SYSTEM PRIVATE ${archive_INCLUDE_DIRS})
-# The static library must link with any compiler, so it has machine code beside the LTO form.
-target_compile_options(evlog_objects PRIVATE $<$<BOOL:${CMAKE_INTERPROCEDURAL_OPTIMIZATION}>:-ffat-lto-objects>)
 
-add_library(evlog_static STATIC)
-add_library(evlog_shared SHARED)
-foreach(library evlog_static evlog_shared)
-  target_link_libraries(${library} PRIVATE evlog_objects PkgConfig::archive Threads::Threads)
-  target_include_directories(${library} PUBLIC include)
-  set_target_properties(${library} PROPERTIES OUTPUT_NAME evlog)
-endforeach()
-set_target_properties(evlog_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+# libevlog-writer, for runtimes.
+set(writer_folders base schema write)
+add_libraries(evlog_writer FOLDERS ${writer_folders} NEEDS Threads::Threads)
+# The probes' notes name static variables, which link-time optimisation would rename.
+set_source_files_properties(src/write/probes.c PROPERTIES COMPILE_OPTIONS -fno-lto)
 
 # The program, and all of it but the command line as a library for the tests.
-sources_in(core_sources support model log analysis render select)
+sources_in(core_sources support model log analysis render select edit)
 add_library(evlog_core STATIC ${core_sources})
 target_include_directories(evlog_core PUBLIC include src)
-target_link_libraries(evlog_core PUBLIC PkgConfig::glib m PRIVATE evlog_objects PkgConfig::pcre2 Threads::Threads)
+target_link_libraries(evlog_core PUBLIC PkgConfig::glib m PRIVATE evlog_objects evlog_writer_static PkgConfig::pcre2 Threads::Threads)
 # The shared libarchive loads libxml2 and ICU, which takes longer than reading a small log does.
 target_link_libraries(evlog_core PRIVATE libarchive.a z lzma zstd bz2 acl)
 

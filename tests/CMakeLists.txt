@@ -2,7 +2,7 @@ pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
 file(GLOB support_sources CONFIGURE_DEPENDS unit/support/*.c)
 add_library(test_support STATIC ${support_sources})
-target_link_libraries(test_support PUBLIC evlog_core PkgConfig::cmocka)
+target_link_libraries(test_support PUBLIC evlog_core evlog_writer_static PkgConfig::cmocka)
 target_compile_definitions(test_support PUBLIC FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)

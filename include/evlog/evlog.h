@@ -21,6 +21,7 @@ enum evl_status : int {
     EVL_ERROR_FORMAT = -2, /**< it is no eventlog, or its header is unusable */
     EVL_ERROR_MEMORY = -3,
     EVL_ERROR_USAGE = -4, /**< the call does not fit this reader, or an option is unknown */
+    EVL_ERROR_LOSS = -5,  /**< the writer could not record all that was posted */
 };
 
 typedef struct evl_reader evl_reader;

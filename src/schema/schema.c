@@ -60,6 +60,14 @@ bool evl_schema_is_variable(const struct evl_schema *schema)
     return false;
 }
 
+size_t evl_schema_current_fields(const struct evl_schema *schema)
+{
+    size_t count = schema->field_count;
+    while (count > 0 && schema->fields[count - 1].presence == EVL_NO_LONGER_WRITTEN)
+        count--;
+    return count;
+}
+
 int evl_schema_field_index(const struct evl_schema *schema, struct evl_bytes name)
 {
     for (size_t i = 0; i < schema->field_count; i++) {
@@ -75,18 +83,18 @@ const struct evl_class_info *evl_class_info(enum evl_class event_class)
         [EVL_CLASS_FRAMING] = {"framing", nullptr},
         [EVL_CLASS_PROCESS] = {"process", nullptr},
         [EVL_CLASS_CAPS] = {"caps", nullptr},
-        [EVL_CLASS_SCHEDULER] = {"scheduler", "+RTS -ls"},
-        [EVL_CLASS_GC] = {"gc", "+RTS -lg"},
-        [EVL_CLASS_SPARK_COUNTERS] = {"spark_counters", "-threaded, +RTS -lp"},
-        [EVL_CLASS_SPARKS] = {"sparks", "-threaded, +RTS -lf"},
-        [EVL_CLASS_USER] = {"user", "traceEvent, +RTS -lu"},
+        [EVL_CLASS_SCHEDULER] = {"scheduler", "+RTS -ls", 's'},
+        [EVL_CLASS_GC] = {"gc", "+RTS -lg", 'g'},
+        [EVL_CLASS_SPARK_COUNTERS] = {"spark_counters", "-threaded, +RTS -lp", 'p'},
+        [EVL_CLASS_SPARKS] = {"sparks", "-threaded, +RTS -lf", 'f'},
+        [EVL_CLASS_USER] = {"user", "traceEvent, +RTS -lu", 'u'},
         [EVL_CLASS_HEAP_PROFILE] = {"heap_profile", "+RTS -l -hT"},
         [EVL_CLASS_COST_CENTRES] = {"cost_centres", "-prof"},
         [EVL_CLASS_TIME_PROFILE] = {"time_profile", "-prof, +RTS -l -p"},
         [EVL_CLASS_INFO_TABLES] = {"info_tables", "-finfo-table-map"},
         [EVL_CLASS_NONMOVING] = {"nonmoving", "+RTS -l -xn"},
-        [EVL_CLASS_NONMOVING_CENSUS] = {"nonmoving_census", "+RTS -ln -xn"},
-        [EVL_CLASS_TICKY] = {"ticky", "-ticky, +RTS -lT"},
+        [EVL_CLASS_NONMOVING_CENSUS] = {"nonmoving_census", "+RTS -ln -xn", 'n'},
+        [EVL_CLASS_TICKY] = {"ticky", "-ticky, +RTS -lT", 'T'},
         [EVL_CLASS_RUNTIME_MESSAGES] = {"runtime_messages", nullptr},
         [EVL_CLASS_EDEN] = {"eden", nullptr},
         [EVL_CLASS_MERCURY] = {"mercury", nullptr},

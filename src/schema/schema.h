@@ -1,14 +1,9 @@
 /* What the library and the program derive from the schema, beyond the public header. */
 #pragma once
 
-#include <evlog/events.h>
+#include <evlog/encoding.h>
 
-/* Sizes on the wire. An event starts with its id and its time, and then its length if it has one.
- */
 enum {
-    EVL_ID_SIZE = 2,
-    EVL_EVENT_HEAD_SIZE = 10,
-    EVL_VARIABLE_HEAD_SIZE = 12,
     EVL_MARKER_SIZE = 24,
     EVL_END_MARKER = 0xffff,
 };
@@ -29,12 +24,22 @@ size_t evl_schema_least_size(const struct evl_schema *schema);
 
 bool evl_schema_is_variable(const struct evl_schema *schema);
 
+/* Whether today's GHC lists it in a header. */
+static inline bool evl_schema_is_current(const struct evl_schema *schema)
+{
+    return schema->home != EVL_HOME_OTHER;
+}
+
+/* How many of the fields today's GHC writes. They are the first ones. */
+size_t evl_schema_current_fields(const struct evl_schema *schema);
+
 /* The position of a field among the schema's, or -1. */
 int evl_schema_field_index(const struct evl_schema *schema, struct evl_bytes name);
 
 struct evl_class_info {
     const char *name;
     const char *recorded_by; /* what makes GHC record it; null where the user has no say */
+    char letter;             /* that switches it after -l; 0 if it is always on */
 };
 
 const struct evl_class_info *evl_class_info(enum evl_class event_class);
