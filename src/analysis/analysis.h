@@ -7,6 +7,7 @@
 
 struct analysis_options {
     size_t top;                    /* rows in each ranked table */
+    bool only_totals;              /* leave out single threads and pauses */
     GHashTable *threads;           /* the set of ids that the user asked about, or null */
     struct span_prefixes prefixes; /* of the messages that start and stop spans */
 };
@@ -18,6 +19,12 @@ struct analysis {
     void (*report)(void *state, struct report *report);
     void (*free)(void *state);
 };
+
+/* How many single threads or pauses to rank. */
+static inline size_t top_instances(const struct analysis_options *options)
+{
+    return options->only_totals ? 1 : options->top;
+}
 
 extern const struct analysis SUMMARY_ANALYSIS;   /* summary.c */
 extern const struct analysis DIAGNOSIS_ANALYSIS; /* summary.c */

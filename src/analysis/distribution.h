@@ -1,4 +1,5 @@
-/* Percentiles of durations in bounded memory: exact for the first few thousand, then within 0.4%. */
+/* Percentiles of durations in bounded memory: exact for the first few thousand, then within 0.4%.
+ */
 #pragma once
 
 #include "analysis/report.h"

@@ -131,9 +131,10 @@ static int by_block_size(const void *a, const void *b)
 static struct table *report_census(const struct nonmoving *nonmoving, struct report *report)
 {
     struct table *table = report_add_table(report, "nonmoving_census", "Last non-moving census");
-    ADD_COLUMNS(table, {"time_ns"}, {"block_bytes", "Block"}, {"active_segments", "Active segments"},
-                {"filled_segments", "Filled segments"}, {"live_blocks", "Live blocks"},
-                {"live_bytes", "Live"}, {"max_live_bytes", "Most live"});
+    ADD_COLUMNS(table, {"time_ns"}, {"block_bytes", "Block"},
+                {"active_segments", "Active segments"}, {"filled_segments", "Filled segments"},
+                {"live_blocks", "Live blocks"}, {"live_bytes", "Live"},
+                {"max_live_bytes", "Most live"});
     GList *rows = g_list_sort(g_hash_table_get_values(nonmoving->sizes), by_block_size);
     for (const GList *item = rows; item; item = item->next) {
         const struct census_row *row = item->data;

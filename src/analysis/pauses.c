@@ -61,7 +61,7 @@ static void *start(struct model *model, const struct analysis_options *options)
                                              .sync_pause = on_sync_pause};
     struct pauses *pauses = g_new0(struct pauses, 1);
     pauses->model = model;
-    pauses->longest = ranking_new(sizeof(struct long_pause), options->top);
+    pauses->longest = ranking_new(sizeof(struct long_pause), top_instances(options));
     pauses->utilisation = utilisation_new(model_span(model));
     model_observe(model, &observer, pauses);
     return pauses;
@@ -84,7 +84,8 @@ static void add_kind(struct table *table, const struct pauses *pauses, const cha
 {
     uint64_t elapsed_ns = range_length(model_span(pauses->model));
     ADD_CELLS(table, string_cell(name), count_cell(kind->pauses.count),
-              duration_cell(kind->pauses.total), share_cell(share_of(kind->pauses.total, elapsed_ns)),
+              duration_cell(kind->pauses.total),
+              share_cell(share_of(kind->pauses.total, elapsed_ns)),
               known_if(kind != &pauses->syncs, duration_cell(kind->wait_ns)));
     add_percentile_cells(table, &kind->pauses);
     ADD_CELLS(table, work_balance_cell(&kind->balance));

@@ -1,5 +1,7 @@
 #include "analysis/report.h"
 
+#include "support/units.h"
+
 static void table_free(void *table)
 {
     g_array_unref(((struct table *)table)->cells);
@@ -145,15 +147,34 @@ struct cell table_cell(const struct table *table, size_t row, const char *key)
     return cell;
 }
 
+/* The row whose first cell is this name or number, or SIZE_MAX. */
+static size_t row_named(const struct table *table, const char *name)
+{
+    uint64_t number;
+    bool is_number = parse_count(name, &number);
+    for (size_t row = 0; row < table_row_count(table); row++) {
+        struct cell first = table_cell(table, row, table->columns[0].key);
+        if (cell_is_text(first) ? bytes_equal(first.text, bytes_of(name))
+                                : is_number && first.integer == number)
+            return row;
+    }
+    return SIZE_MAX;
+}
+
 bool report_find(const struct report *report, const char *path, struct cell *cell)
 {
-    const char *dot = strchr(path, '.');
-    g_autofree char *record_key = dot ? g_strndup(path, (size_t)(dot - path)) : nullptr;
+    const char *first_dot = strchr(path, '.');
+    const char *last_dot = strrchr(path, '.');
+    g_autofree char *table_key = first_dot ? g_strndup(path, (size_t)(first_dot - path)) : nullptr;
+    g_autofree char *row_name = last_dot > first_dot
+                                    ? g_strndup(first_dot + 1, (size_t)(last_dot - first_dot - 1))
+                                    : nullptr;
     *cell = (struct cell){.is_missing = true};
     for (guint i = 0; i < report->tables->len; i++) {
         const struct table *table = report->tables->pdata[i];
-        if (table->is_record && g_strcmp0(table->key, record_key) == 0 &&
-            find_cell(table, 0, dot ? dot + 1 : path, cell))
+        if (table->is_record == !row_name && g_strcmp0(table->key, table_key) == 0 &&
+            find_cell(table, row_name ? row_named(table, row_name) : 0,
+                      last_dot ? last_dot + 1 : path, cell))
             return true;
     }
     return false;

@@ -40,20 +40,22 @@ struct span_times {
 static struct parts parts_of(const struct thread_times *times)
 {
     return (struct parts){times->ns[THREAD_RUNNING], times->ns[THREAD_IN_GC],
-                          blocked_ns(times) + times->ns[THREAD_FOREIGN], times->ns[THREAD_RUNNABLE]};
+                          blocked_ns(times) + times->ns[THREAD_FOREIGN],
+                          times->ns[THREAD_RUNNABLE]};
 }
 
 static void add_instance(struct span_name *name, const struct span *span, struct parts parts)
 {
+    enum thread_state reason = main_state_of(&span->times);
     struct instance instance = {
-        {range_length(span->range), span->thread_label}, name, span->start_ns, span->thread,
-        .parts = parts};
-    for (enum thread_state state = 0; state < THREAD_STATE_COUNT; state++) {
-        if (span->times.ns[state] > instance.reason_ns) {
-            instance.reason = state;
-            instance.reason_ns = span->times.ns[state];
-        }
-    }
+        .ranked = {range_length(span->range), span->thread_label},
+        .name = name,
+        .start_ns = span->start_ns,
+        .thread = span->thread,
+        .reason = reason,
+        .reason_ns = span->times.ns[reason],
+        .parts = parts,
+    };
     ranking_add(&name->slowest, &instance);
 }
 
@@ -91,7 +93,8 @@ static void clear_name(void *item)
 static void *start(struct model *model, const struct analysis_options *options)
 {
     struct span_times *times = g_new(struct span_times, 1);
-    *times = (struct span_times){model, options, named_table_new(sizeof(struct span_name), clear_name)};
+    *times =
+        (struct span_times){model, options, named_table_new(sizeof(struct span_name), clear_name)};
     times->spans =
         spans_new(model, options->prefixes, (struct span_observer){&times->names, on_span, times});
     return times;
@@ -162,12 +165,12 @@ static void report_slowest(const struct span_times *times, const GPtrArray *name
         const struct instance *instance = instances->pdata[i];
         bool has_thread = instance->thread != 0;
         bool has_reason = has_thread || instance->reason == THREAD_IN_GC;
-        ADD_CELLS(table, text_cell(instance->name->name), moment_cell(instance->start_ns),
-                  duration_cell(instance->ranked.score),
-                  known_if(has_thread, id_cell(instance->thread)), text_cell(instance->ranked.label),
-                  known_if(has_reason,
-                           share_cell(share_of(instance->reason_ns, instance->ranked.score))),
-                  known_if(has_reason, string_cell(THREAD_STATES[instance->reason].phrase)));
+        ADD_CELLS(
+            table, text_cell(instance->name->name), moment_cell(instance->start_ns),
+            duration_cell(instance->ranked.score), known_if(has_thread, id_cell(instance->thread)),
+            text_cell(instance->ranked.label),
+            known_if(has_reason, share_cell(share_of(instance->reason_ns, instance->ranked.score))),
+            known_if(has_reason, string_cell(THREAD_STATES[instance->reason].phrase)));
         add_part_cells(table, times->model, instance->parts);
     }
 }
@@ -190,10 +193,11 @@ static void report_span_times(void *state, struct report *report)
     if (!model_has(times->model, EVL_USER_MSG) && !model_has(times->model, EVL_USER_BINARY_MSG))
         report_not_recorded_in((struct table *[]){table, slowest}, 2, EVL_CLASS_USER);
     if (names->len == 0)
-        table->note = report_format(report,
-                                    "Mark one with traceEventIO \"%sname\" and \"%sname\", or use "
-                                    "the opentelemetry library. --start and --stop set other words.",
-                                    prefixes->start.data, prefixes->stop.data);
+        table->note =
+            report_format(report,
+                          "Mark one with traceEventIO \"%sname\" and \"%sname\", or use "
+                          "the opentelemetry library. --start and --stop set other words.",
+                          prefixes->start.data, prefixes->stop.data);
     else if (!model_has(times->model, EVL_RUN_THREAD))
         table->note = "Run the program with +RTS -ls to see what the spans' threads were doing.";
     if (spans_stray_ends(times->spans) > 0)

@@ -67,7 +67,8 @@ static void on_thread_change(void *state, const struct thread_change *change)
 {
     struct life *life = state;
     const struct thread *thread = change->thread;
-    if (range_length(change->range) == 0 || !g_hash_table_contains(life->threads, id_key(thread->id)))
+    if (range_length(change->range) == 0 ||
+        !g_hash_table_contains(life->threads, id_key(thread->id)))
         return;
     g_autofree char *detail = detail_of(life->model, change);
     struct step step = {

@@ -54,6 +54,14 @@ uint64_t blocked_ns(const struct thread_times *times)
     return total;
 }
 
+enum thread_state main_state_of(const struct thread_times *times)
+{
+    enum thread_state most = THREAD_RUNNING;
+    for (enum thread_state state = 0; state < THREAD_STATE_COUNT; state++)
+        most = times->ns[state] > times->ns[most] ? state : most;
+    return most;
+}
+
 uint64_t lifetime_ns(const struct thread_times *times)
 {
     uint64_t total = 0;

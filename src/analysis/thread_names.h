@@ -23,5 +23,6 @@ extern const struct state_names THREAD_STATES[THREAD_STATE_COUNT];
 
 /* The time in all the blocked states. */
 uint64_t blocked_ns(const struct thread_times *times);
+enum thread_state main_state_of(const struct thread_times *times); /* the one with most time */
 uint64_t lifetime_ns(const struct thread_times *times);
 void thread_times_add(struct thread_times *sum, const struct thread_times *more);

@@ -61,7 +61,8 @@ static void note_latency(struct threads *threads, struct thread *thread)
     const struct model *model = threads->model;
     if (thread->stop_status == EVL_STOP_HEAP_OVERFLOW ||
         thread->stop_status == EVL_STOP_STACK_OVERFLOW || !model_in_range(model) ||
-        (!thread->was_created && thread->since_ns == thread->first_ns) || !is_wanted(threads, thread))
+        (!thread->was_created && thread->since_ns == thread->first_ns) ||
+        !is_wanted(threads, thread))
         return;
     struct tally *tally = thread_slot(thread, threads->slot);
     if (tally->held_count == HELD_LATENCIES)
@@ -90,7 +91,8 @@ static void note_end(struct threads *threads, struct thread *thread)
         .ranked = {running_ns, thread->label},
         .id = thread->id,
         .has_finished = thread->has_finished && model_in_range(model),
-        .life = {range_clamp(model->range, thread->first_ns), range_clamp(model->range, model->now_ns)},
+        .life = {range_clamp(model->range, thread->first_ns),
+                 range_clamp(model->range, model->now_ns)},
         .migrations = tally->migrations,
         .max_latency_ns = tally->max_latency_ns,
         .times = thread->times,
@@ -135,7 +137,7 @@ static void *start(struct model *model, const struct analysis_options *options)
         .slot = model_add_thread_slot(model, sizeof(struct tally)),
         .groups = named_table_new(sizeof(struct group), clear_group),
         .scratch = output_to_memory(),
-        .busiest = ranking_new(sizeof(struct thread_row), options->top),
+        .busiest = ranking_new(sizeof(struct thread_row), top_instances(options)),
     };
     model_observe(model, &observer, threads);
     return threads;
@@ -158,8 +160,8 @@ static void add_time_columns(struct table *table)
 }
 
 /* Without GC events, the time when the world was stopped stays part of runnable time. */
-static struct cell *put_time_cells(struct cell *cell, const struct model *model,
-                                   uint64_t lifetime, const struct thread_times *times)
+static struct cell *put_time_cells(struct cell *cell, const struct model *model, uint64_t lifetime,
+                                   const struct thread_times *times)
 {
     *cell++ = duration_cell(lifetime);
     for (size_t state = 0; state < THREAD_STATE_COUNT; state++)

@@ -39,7 +39,8 @@ static void forget_old_pauses(struct utilisation *utilisation)
 
 void utilisation_add_pause(struct utilisation *utilisation, struct range pause)
 {
-    struct pause last = g_array_index(utilisation->pauses, struct pause, utilisation->pauses->len - 1);
+    struct pause last =
+        g_array_index(utilisation->pauses, struct pause, utilisation->pauses->len - 1);
     uint64_t end_ns = range_clamp(utilisation->span, pause.to_ns);
     uint64_t length = sub_capped(end_ns, max_u64(pause.from_ns, last.end_ns));
     if (length == 0)

@@ -58,7 +58,8 @@ static const struct party *party_of(struct waits *waits, struct thread *thread)
 static guint hash_wait(const void *key)
 {
     const struct wait *wait = key;
-    return (((wait->cause->index * 65599) + wait->waiter->index) * THREAD_STATE_COUNT) + wait->state;
+    return (((wait->cause->index * 65599) + wait->waiter->index) * THREAD_STATE_COUNT) +
+           wait->state;
 }
 
 static gboolean same_wait(const void *a, const void *b)

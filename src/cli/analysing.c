@@ -14,12 +14,12 @@ static struct evl_bytes prefix_option(const struct arguments *arguments,
     return bytes_of(has_option(arguments, option) ? option_value(arguments, option) : usual);
 }
 
-struct analysed *analyse(const struct arguments *arguments, const char *path, size_t top,
-                         const struct analysis *const *analyses)
+struct analysed *analyse(const struct arguments *arguments, const char *path,
+                         struct analysis_options wanted, const struct analysis *const *analyses)
 {
     struct analysed *analysed = g_new0(struct analysed, 1);
     struct analysis_options *options = &analysed->options;
-    options->top = top;
+    *options = wanted;
     options->prefixes.start = prefix_option(arguments, &START_OPTION, "START ");
     options->prefixes.stop = prefix_option(arguments, &STOP_OPTION, "STOP ");
     if (bytes_equal(options->prefixes.start, options->prefixes.stop))
@@ -61,7 +61,8 @@ enum exit_code run_analyses(const struct arguments *arguments, const char *main_
                             void (*put_text)(struct page *page, const struct report *report))
 {
     struct results results = results_wanted(arguments, main_table);
-    struct analysed *analysed = analyse(arguments, last_operand(arguments), results.top, analyses);
+    struct analysed *analysed = analyse(arguments, last_operand(arguments),
+                                        (struct analysis_options){.top = results.top}, analyses);
     print_results(results, analysed->report, put_text);
     return analysed_close(analysed);
 }

@@ -22,9 +22,10 @@ struct analysed {
     struct report *report;
 };
 
-/* All the analyses share one scan. */
+/* All the analyses share one scan. The options that are not in `wanted` come from the arguments. */
 [[nodiscard]] struct analysed *analyse(const struct arguments *arguments, const char *path,
-                                       size_t top, const struct analysis *const *analyses);
+                                       struct analysis_options wanted,
+                                       const struct analysis *const *analyses);
 enum exit_code analysed_close(struct analysed *analysed);
 
 /* The whole of a command that analyses its last operand and prints the report. */

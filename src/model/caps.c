@@ -54,7 +54,7 @@ struct cap *cap_add(struct model *model, uint16_t number)
     cap->is_enabled = true;
     cap->state = CAP_IDLE;
     cap->since_ns = model->outline.span.from_ns;
-    model->caps_in[CAP_IDLE]++;
+    model->enabled_caps++;
     model->caps_by_number[number] = cap;
     g_ptr_array_add(model->caps, cap);
     g_ptr_array_add(cap->process->caps, cap);
@@ -92,8 +92,6 @@ void cap_update_state(struct model *model, struct cap *cap)
     if (state == cap->state)
         return;
     cap_end_interval(model, cap);
-    model->caps_in[cap->state] -= cap->is_enabled;
-    model->caps_in[state] += cap->is_enabled;
     cap->state = state;
 }
 
@@ -103,9 +101,8 @@ static void set_enabled(struct model *model, uint16_t number, bool is_enabled)
     if (!cap || cap->is_enabled == is_enabled)
         return;
     cap_end_interval(model, cap);
-    model->caps_in[cap->state] -= cap->is_enabled;
     cap->is_enabled = is_enabled;
-    model->caps_in[cap->state] += cap->is_enabled;
+    model->enabled_caps = is_enabled ? model->enabled_caps + 1 : model->enabled_caps - 1;
     cap_update_state(model, cap);
 }
 
@@ -114,7 +111,7 @@ static void on_cap_create(struct model *model, uint16_t number)
     /* The time before a cap existed is told as that of a disabled cap. */
     if (!model_cap(model, number) && number != EVL_NO_CAP) {
         cap_add(model, number)->is_enabled = false;
-        model->caps_in[CAP_IDLE]--;
+        model->enabled_caps--;
     }
     set_enabled(model, number, true);
 }

@@ -112,7 +112,7 @@ struct cap {
     enum cap_state state;
     uint64_t since_ns;
     struct thread *thread; /* that it is running, or null */
-    uint32_t runnable;     /* threads that wait for it */
+    uint64_t last_ran_ns;  /* when it last stopped a thread */
 
     enum : uint8_t { GC_OUTSIDE, GC_STANDING_BY, GC_WORKING } gc_part;
     enum : uint8_t { GC_NONE, GC_REQUESTED, GC_STARTED, GC_ENDED } gc_stage;
@@ -139,7 +139,7 @@ struct thread {
     uint16_t stop_status; /* of its last stop; 0 since it was created or woken */
     uint32_t owner;       /* of the black hole that it is blocked on */
     uint32_t early_waker; /* a wake-up that was logged just before the thread's stop */
-    struct cap *cap;      /* the last that it ran on or was sent to; may be null */
+    struct cap *cap;      /* the last that it ran on or was sent to */
     uint64_t first_ns, since_ns;
     uint64_t stopped_mark_ns;  /* model_stopped_ns() when it became runnable */
     struct thread_times times; /* within the range, up to `since_ns` */

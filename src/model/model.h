@@ -40,7 +40,7 @@ struct model {
     bool saw_start_up;      /* running totals start from zero */
     uint64_t next_loss_ns;  /* when the next cap's events stop, in a log that is not complete */
 
-    uint32_t caps_in[CAP_STATE_COUNT]; /* enabled caps, by state */
+    uint32_t enabled_caps;
     uint32_t threads_in[THREAD_STATE_COUNT + 1];
 
     struct {

@@ -30,7 +30,7 @@ struct spans {
     const struct model *model;
     struct span_prefixes prefixes;
     struct span_observer observer;
-    size_t slot;      /* a GQueue of each thread's open spans, innermost first */
+    size_t slot;       /* a GQueue of each thread's open spans, innermost first */
     GQueue threadless; /* the same for the spans with no thread */
     GHashTable *keys;
     guint sweep_size;

@@ -3,7 +3,7 @@
 
 static uint64_t stopped_mark(const struct model *model, const struct thread *thread)
 {
-    return thread->cap ? model_stopped_ns(model, thread->cap->process) : 0;
+    return model_stopped_ns(model, thread->cap->process);
 }
 
 /* How much of a thread's current interval, of this length, the world was stopped for. */
@@ -24,13 +24,6 @@ struct thread_times model_thread_times(const struct model *model, const struct t
     return times;
 }
 
-/* Count a thread in or out of the run queue that it is on, if it is on one. */
-static void count_queued(const struct thread *thread, int change)
-{
-    if (thread->state == THREAD_RUNNABLE && thread->cap)
-        thread->cap->runnable += (uint32_t)change;
-}
-
 static void change_state(struct model *model, struct thread *thread, enum thread_state next,
                          struct thread *waker)
 {
@@ -48,21 +41,12 @@ static void change_state(struct model *model, struct thread *thread, enum thread
         thread->spark_ran_ns += model->now_ns - max_u64(thread->since_ns, thread->spark_start_ns);
     TELL(model, thread_change, &change);
 
-    count_queued(thread, -1);
     model->threads_in[thread->state]--;
     model->threads_in[next]++;
     thread->state = next;
     thread->since_ns = model->now_ns;
-    count_queued(thread, +1);
     if (next == THREAD_RUNNABLE)
         thread->stopped_mark_ns = stopped_mark(model, thread);
-}
-
-static void move_to_cap(struct thread *thread, struct cap *cap)
-{
-    count_queued(thread, -1);
-    thread->cap = cap;
-    count_queued(thread, +1);
 }
 
 static struct thread *add_thread(struct model *model, struct cap *cap, uint32_t id,
@@ -73,15 +57,15 @@ static struct thread *add_thread(struct model *model, struct cap *cap, uint32_t 
     thread->first_ns = thread->since_ns = model->now_ns;
     thread->cap = cap;
     thread->stopped_mark_ns = stopped_mark(model, thread);
-    count_queued(thread, +1);
     model->threads_in[state]++;
     return thread;
 }
 
 static void leave_cap(struct model *model, struct thread *thread)
 {
-    if (thread->cap && thread->cap->thread == thread) {
+    if (thread->cap->thread == thread) {
         thread->cap->thread = nullptr;
+        thread->cap->last_ran_ns = model->now_ns;
         cap_update_state(model, thread->cap);
     }
 }
@@ -156,7 +140,7 @@ void on_run_thread(struct model *model, struct cap *cap, uint32_t id)
     if (UNLIKELY(cap->gc_part != GC_OUTSIDE || cap->process->leader == cap))
         collection_close(model, cap);
 
-    move_to_cap(thread, cap);
+    thread->cap = cap;
     change_state(model, thread, THREAD_RUNNING, nullptr);
     thread->early_waker = 0;
     cap->thread = thread;
@@ -246,7 +230,7 @@ void on_migrate(struct model *model, struct evl_migrate_thread migration)
     struct thread *thread = model_thread(model, migration.thread);
     struct cap *cap = cap_named(model, migration.new_cap);
     if (thread && cap && thread->state != THREAD_RUNNING)
-        move_to_cap(thread, cap);
+        thread->cap = cap;
 }
 
 void on_thread_label(struct model *model, struct cap *cap, struct evl_thread_label label)

@@ -32,7 +32,8 @@ const char *level_character(double share);
 /* The rows of a table with no heading. */
 void page_rows(struct page *page, const struct table *table);
 
-/* A table with its heading and its note; nothing if it has no title, or is empty with nothing to say. */
+/* A table with its heading and its note; nothing if it has no title, or is empty with nothing to
+ * say. */
 void page_table(struct page *page, const struct table *table);
 void page_notes(struct page *page, const struct report *report);
 void page_report(struct page *page, const struct report *report);

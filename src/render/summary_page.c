@@ -1,6 +1,7 @@
 #include "render/summary_page.h"
 
 #include "analysis/accounting.h"
+#include "render/findings_page.h"
 #include "support/text.h"
 #include "support/units.h"
 
@@ -212,5 +213,6 @@ void page_summary(struct page *page, const struct report *report)
     put_sparks(page, report);
     if (report_table(report, "processes"))
         page_table(page, report_table(report, "processes"));
+    page_top_findings(page, report);
     page_notes(page, report);
 }

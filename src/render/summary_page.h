@@ -1,4 +1,4 @@
-/* The report of summary_report(), on one screen. */
+/* The report of SUMMARY_ANALYSIS, on one screen. */
 #pragma once
 
 #include "render/page.h"

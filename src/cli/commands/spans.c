@@ -11,9 +11,11 @@ const struct command SPANS_COMMAND = {
     .fewest_operands = 1,
     .most_operands = 1,
     .purpose = "Show how long the program's own spans took, and why",
-    .details = "A span runs from the message \"START name\" to \"STOP name\"; in \"START 7 name\" the number tells overlapping spans apart. Spans of the opentelemetry library, which haskell-language-server uses, are read too.",
+    .details = "A span runs from the message \"START name\" to \"STOP name\"; in \"START 7 name\" "
+               "the number tells overlapping spans apart. Spans of the opentelemetry library, "
+               "which haskell-language-server uses, are read too.",
     .examples = "evlog spans app.eventlog\n"
-"evlog spans --start 'begin ' --stop 'end ' --top all app.eventlog",
+                "evlog spans --start 'begin ' --stop 'end ' --top all app.eventlog",
     .options = OPTIONS(ANALYSIS_OPTIONS, &START_OPTION, &STOP_OPTION, &TOP_OPTION),
     .run = run,
 };

@@ -13,7 +13,7 @@ const struct command SPARKS_COMMAND = {
     .purpose = "Show what became of sparks, and how long they ran",
     .details = "The durations need a log made with +RTS -lf.",
     .examples = "evlog sparks app.eventlog\n"
-"evlog sparks --csv --table durations app.eventlog",
+                "evlog sparks --csv --table durations app.eventlog",
     .options = OPTIONS(ANALYSIS_OPTIONS),
     .run = run,
 };

@@ -1,0 +1,132 @@
+/* A thread can only be stopped where it allocates. One that does not holds up every collection. */
+#include "analysis/diagnosis/rule.h"
+
+/* A thread that allocates stops within microseconds of the request. */
+static constexpr uint64_t LATE_NS = 100 * NS_PER_US;
+
+/*
+ * Any thread is late now and then, when the kernel has taken its core. To be at fault it must be
+ * late often, or by more than the kernel ever keeps it off a core.
+ */
+static constexpr double OFTEN = 0.25;
+static constexpr uint64_t LONGER_THAN_KERNEL_NS = 50 * NS_PER_MS;
+static constexpr uint64_t ENOUGH_STOPS = 3;
+
+struct stops {
+    uint64_t count, late;
+    uint64_t late_ns, very_late_ns;
+    struct range range; /* of the late ones */
+};
+
+struct stalls {
+    const struct case_file *file;
+    size_t slot;
+    uint64_t last_stop_ns;
+    struct stops often_late, very_late;
+    struct stops of_brief_threads; /* too few each to judge, so they are judged together */
+    uint64_t longest_ns;
+    struct culprit culprit;
+};
+
+static void add_stops(struct stops *sum, const struct stops *more)
+{
+    if (more->late > 0 && (sum->late == 0 || more->range.from_ns < sum->range.from_ns))
+        sum->range.from_ns = more->range.from_ns;
+    sum->range.to_ns = max_u64(sum->range.to_ns, more->range.to_ns);
+    sum->count += more->count;
+    sum->late += more->late;
+    sum->late_ns += more->late_ns;
+    sum->very_late_ns += more->very_late_ns;
+}
+
+static void note_stop(struct stalls *stalls, struct thread *thread, uint64_t request_ns)
+{
+    const struct model *model = stalls->file->model;
+    uint64_t delay_ns = model->now_ns - request_ns;
+    /* Two late threads overlap, and the wait is only as long as the later one. */
+    uint64_t added_ns = model->now_ns - max_u64(request_ns, stalls->last_stop_ns);
+    stalls->last_stop_ns = model->now_ns;
+    if (!range_has(model->range, request_ns))
+        return;
+
+    struct stops stop = {.count = 1};
+    if (delay_ns >= LATE_NS)
+        stop = (struct stops){1,
+                              1,
+                              added_ns,
+                              delay_ns >= LONGER_THAN_KERNEL_NS ? added_ns : 0,
+                              {request_ns, model->now_ns}};
+    add_stops(thread_slot(thread, stalls->slot), &stop);
+    stalls->longest_ns = max_u64(stalls->longest_ns, delay_ns);
+}
+
+static void judge(struct stalls *stalls, const struct stops *stops)
+{
+    if (share_of(stops->late, stops->count) >= OFTEN)
+        add_stops(&stalls->often_late, stops);
+    else if (stops->very_late_ns > 0)
+        add_stops(&stalls->very_late, stops);
+}
+
+static void on_thread_change(void *state, const struct thread_change *change)
+{
+    struct stalls *stalls = state;
+    struct thread *thread = change->thread;
+    const struct cap *leader = thread->cap->process->leader;
+    if (UNLIKELY(leader) && thread->state == THREAD_RUNNING && leader->gc_stage == GC_REQUESTED)
+        note_stop(stalls, thread, leader->collection.request_ns);
+
+    const struct stops *stops = thread_slot(thread, stalls->slot);
+    if (change->next != THREAD_GONE || stops->count == 0)
+        return;
+    culprit_offer(&stalls->culprit, thread, stops->late_ns);
+    if (stops->count < ENOUGH_STOPS)
+        add_stops(&stalls->of_brief_threads, stops);
+    else
+        judge(stalls, stops);
+}
+
+static void start(void *state, struct model *model)
+{
+    static const struct observer observer = {.thread_change = on_thread_change};
+    ((struct stalls *)state)->slot = model_add_thread_slot(model, sizeof(struct stops));
+    model_observe(model, &observer, state);
+}
+
+static void clear(void *state)
+{
+    g_free(((struct stalls *)state)->culprit.name);
+}
+
+static bool conclude(void *state, const struct case_file *file, struct finding *finding)
+{
+    struct stalls *stalls = state;
+    judge(stalls, &stalls->of_brief_threads);
+    struct stops all = stalls->often_late;
+    add_stops(&all, &stalls->very_late);
+    finding->cost_ns = was_short_of_cores(file->occupancy)
+                           ? all.very_late_ns
+                           : stalls->often_late.late_ns + stalls->very_late.very_late_ns;
+    if (!is_notable(file, finding->cost_ns, NOTABLE_SHARE))
+        return false;
+
+    finding->range = all.range;
+    finding->threads = culprit_name(&stalls->culprit, file);
+    finding->evidence = report_format(
+        file->report,
+        "%s collection(s) had to wait, for up to %s, mostly for %s to stop. The other caps did "
+        "nothing meanwhile. +RTS -s counts this as mutator time.",
+        format_count(all.late).text, format_duration(stalls->longest_ns).text, finding->threads);
+    finding->advice = "Compile the module with that thread's inner loop with -fno-omit-yields. If "
+                      "the thread is in a long `unsafe` foreign call, import it as `safe`.";
+    return true;
+}
+
+const struct rule GC_SYNC_STALL_RULE = {
+    "gc-sync-stall",
+    "Collections wait for a thread that does not allocate",
+    sizeof(struct stalls),
+    start,
+    clear,
+    conclude,
+};
