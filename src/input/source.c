@@ -233,6 +233,18 @@ enum evl_status evl_source_read(struct evl_source *source, uint8_t *buffer, size
     return status;
 }
 
+size_t evl_source_peek(struct evl_source *source, uint8_t *buffer, size_t size)
+{
+    size_t got = 0;
+    if (source->kind == EVL_SOURCE_PUSH || read_next(source, buffer, size, &got) != EVL_OK)
+        return 0;
+    /* A file or memory is read from `position`, which has not moved. */
+    if (source->kind == EVL_SOURCE_STREAM)
+        source->unpacked =
+            (struct evl_bytes){source->unpacked.data - got, source->unpacked.size + got};
+    return got;
+}
+
 enum evl_status evl_source_keep(struct evl_source *source)
 {
     if (source->kind == EVL_SOURCE_FILE || source->kind == EVL_SOURCE_MEMORY)

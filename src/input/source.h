@@ -50,6 +50,9 @@ static inline bool evl_source_is_live(const struct evl_source *source)
 [[nodiscard]] enum evl_status evl_source_read(struct evl_source *source, uint8_t *buffer,
                                               size_t size, size_t *got);
 
+/* Before the first read: up to `size` of the first bytes, which stay to be read. */
+size_t evl_source_peek(struct evl_source *source, uint8_t *buffer, size_t size);
+
 /* Call this before the first read to make evl_source_read_again() possible. */
 [[nodiscard]] enum evl_status evl_source_keep(struct evl_source *source);
 

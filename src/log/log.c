@@ -1,9 +1,12 @@
 #include "log/log.h"
 
+#include "base/file.h"
+#include "log/hp_file.h"
 #include "log/problems.h"
 #include "support/text.h"
 #include "support/units.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 static enum evl_status check(const struct log *log, enum evl_status status)
@@ -36,9 +39,38 @@ static void show_reading(const struct log *log)
                       share_of(evl_source_consumed(&log->source), log->source.file_size));
 }
 
+static bool holds_hp_file(struct log *log)
+{
+    uint8_t start[64];
+    size_t size = evl_source_peek(&log->source, start, sizeof start);
+    check(log, log->error.status);
+    return is_hp_file((struct evl_bytes){start, size});
+}
+
+/* Put a temporary eventlog in the place of the source, which nothing has read yet. */
+static void replace_hp_file(struct log *log)
+{
+    int fd = evl_temporary_file();
+    if (fd < 0)
+        fail("%s: cannot make a temporary file: %s\nSet TMPDIR to a folder with room.", log->name,
+             strerror(errno));
+    struct output out = output_to_fd(fd, "a temporary file (set TMPDIR to a folder with room)");
+    convert_hp_file(&log->source, log->name, &out);
+    output_close(&out);
+    evl_source_close(&log->source);
+
+    lseek(fd, 0, SEEK_SET);
+    evl_source_open_fd(&log->source, fd, &log->error);
+    log->source.owns_fd = true;
+    check(log, log->error.status);
+}
+
 struct log *log_open_sorted(const char *path)
 {
     struct log *log = log_open(path);
+    log->is_from_hp_file = holds_hp_file(log);
+    if (log->is_from_hp_file)
+        replace_hp_file(log);
     check(log, evl_index_init(&log->index, &log->scanner));
     while (check(log, evl_index_extend(&log->index)) == EVL_OK)
         show_reading(log);
@@ -49,7 +81,9 @@ struct log *log_open_sorted(const char *path)
 enum exit_code log_close(struct log *log)
 {
     hide_progress();
-    warn_of_problems(log->name, &log->scanner.health);
+    /* Its conversion has warned already, in terms of lines. */
+    if (!log->is_from_hp_file)
+        warn_of_problems(log->name, &log->scanner.health);
     enum exit_code code = log->scanner.health.damaged_places > 0 ? EXIT_DAMAGED : EXIT_DONE;
     evl_index_free(&log->index);
     evl_scanner_free(&log->scanner);

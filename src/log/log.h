@@ -11,13 +11,14 @@ struct log {
     struct evl_source source;
     struct evl_scanner scanner;
     struct evl_index index;
+    bool is_from_hp_file;
     bool hides_progress; /* set it while results go to the terminal */
 };
 
 /* Open a log to be read once, in file order. "-" is standard input. */
 [[nodiscard]] struct log *log_open(const char *path);
 
-/* Open a log and index it, to be read in time order any number of times. */
+/* Open a log or a .hp file and index it, to be read in time order any number of times. */
 [[nodiscard]] struct log *log_open_sorted(const char *path);
 
 /* Close it, and warn of whatever was wrong with it. The result is the exit code that this earns. */

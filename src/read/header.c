@@ -168,8 +168,7 @@ bool evl_header_is_foreign(struct evl_bytes start, struct evl_error *error)
         {"version https://git-lfs", "this is a Git LFS pointer; fetch the log with: git lfs pull"},
         {"Time and Allocation Profiling",
          "this is a .prof report, not an eventlog; record one with: +RTS -p -l -RTS"},
-        {"JOB \"",
-         "this is a .hp heap profile, not an eventlog; record one with: +RTS -hT -l -RTS"},
+        {"JOB \"", "this is a .hp heap profile, not an eventlog; read it with: evlog heap FILE"},
     };
     struct evl_bytes magic = {(const uint8_t *)EVL_HEADER_MAGIC, TAG_SIZE};
     if (bytes_start_with(start, magic) || bytes_start_with(magic, start))
