@@ -25,8 +25,9 @@ static void set_stop(struct model *model, struct process *process, struct cap *l
 
 static void set_leader(struct model *model, struct process *process, struct cap *leader)
 {
-    /* A collection cannot start during a sync, so a sync that is still open has lost its end. */
-    set_stop(model, process, leader, process->is_syncing && !leader);
+    /* A collection can win the race against a sync that was announced, which then starts after it. */
+    process->sync_start_ns = model->now_ns;
+    set_stop(model, process, leader, false);
 }
 
 /* The threaded runtime logs each beginning and each end twice. */
@@ -34,8 +35,9 @@ void on_sync(struct model *model, bool begins)
 {
     /* These events name no process, so in a merged log it is not known whose caps stop. */
     struct process *process = process_of_capset(model, 0);
-    if (begins == process->is_syncing || model->processes->len > 1)
+    if (begins == process->has_announced_sync || model->processes->len > 1)
         return;
+    process->has_announced_sync = begins;
     if (begins)
         process->sync_start_ns = model->now_ns;
     else if (range_has(model->range, process->sync_start_ns))

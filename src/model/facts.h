@@ -91,7 +91,7 @@ struct process {
 
     /* The world is stopped from a collection's request to its end, and for a non-moving sync. */
     struct cap *leader; /* of the collection that is under way, or null */
-    bool is_syncing;
+    bool is_syncing, has_announced_sync;
     uint64_t sync_start_ns;
     uint64_t stopped_since_ns;
     uint64_t stopped_ns; /* earlier stops, within the range */

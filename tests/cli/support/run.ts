@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { zstdDecompressSync } from "node:zlib";
 
 export const ROOT: string = resolve(import.meta.dirname, "../../..");
 export const BUILD: string = resolve(ROOT, process.env.EVLOG_BUILD ?? "build");
@@ -97,6 +98,12 @@ export function workloadLogs(): string[] {
 /** None if the corpus is absent. */
 export function corpusLogs(): string[] {
   return logsIn(join(CORPUS, "logs"));
+}
+
+/** A log's bytes, unpacked if need be. */
+export function unpacked(log: string): Buffer {
+  const bytes = readFileSync(log);
+  return log.endsWith(".zst") ? zstdDecompressSync(bytes) : bytes;
 }
 
 export function readTsv(path: string): Record<string, string>[] {
