@@ -81,9 +81,8 @@ static void report_flat(const struct hotspots *hotspots, struct hotspots_layout 
             table->absent = "not recorded (needs ghc-stack-profiler in the program, and +RTS -l)";
         return;
     }
-    bool is_replaced = layout.tree_rows > 0 || layout.callers_of;
     struct table *table =
-        report_add_table(report, "cost_centres", is_replaced ? nullptr : "Hotspots");
+        report_add_table(report, "cost_centres", layout.hides_flat_table ? nullptr : "Hotspots");
     add_self_and_total_columns(table, "Time");
     add_spot_columns(table, "Name");
     g_autoptr(GArray) ranked = hotspots_ranked(hotspots, layout.ranking);

@@ -9,7 +9,9 @@ struct hotspots_layout {
     enum spot_ranking ranking;
     size_t rows;
 
-    /* Either of these adds its tables, and takes the flat table's place in text. */
+    bool hides_flat_table; /* from text */
+
+    /* Each of these adds its tables. */
     size_t tree_rows;
     const char *callers_of;
 };

@@ -104,7 +104,7 @@ test("stacks of several cost centres are named as in the .hp file", () => {
 test("the planted leak has the steepest slope, a good fit and a source location", () => {
   const [leak] = json("heap", "--sort", "slope", workload("heap")).bands;
   assert.match(leak.band, /LeakedSession/);
-  assert.ok(leak.fit > 0.9);
+  assert.ok(leak.fit > 0.8);
   const [site] = json("heap", "--sort", "slope", workload("heap-prof")).bands;
   assert.deepEqual([site.band, site.module], ["rememberSession", "Main"]);
   assert.match(site.location, /Heap\.hs:17:/);

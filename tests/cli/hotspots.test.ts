@@ -194,6 +194,7 @@ test("a short tree keeps the heaviest nodes", () => {
     / {2}MAIN .*\n.*% {3}work .*\n.*% {4}#77 .*\n {2}and 1 more/,
   );
   assert.equal(lines(output("hotspots", "--tree", "--csv", log)).length, 5);
+  assert.match(output("hotspots", "--tree", "--table=cost_centres", log), /^Hotspots\n/);
 });
 
 test("a stack that the runtime may have cut gets a note", () => {

@@ -41,6 +41,7 @@ static struct hotspots_layout layout_wanted(const struct arguments *arguments,
         layout.tree_rows = has_option(arguments, &TOP_OPTION)
                                ? results.top
                                : max_u64(results.top, USUAL_TREE_ROWS);
+    layout.hides_flat_table = (layout.tree_rows > 0 || layout.callers_of) && !results.table;
     return layout;
 }
 
