@@ -3,11 +3,15 @@
 
 #include "analysis/report.h"
 #include "model/model.h"
+#include "model/sites.h"
 #include "model/spans.h"
 
+#include <evlog/evlog.h>
+
 struct analysis_options {
-    size_t top;                    /* rows in each ranked table */
-    bool only_totals;              /* leave out single threads and pauses */
+    size_t top;             /* rows in each ranked table */
+    bool is_for_comparison; /* add the heap's bands, and leave out single threads and pauses */
+    const struct evl_health *health;
     GHashTable *threads;           /* the set of ids that the user asked about, or null */
     struct span_prefixes prefixes; /* of the messages that start and stop spans */
 };
@@ -18,12 +22,14 @@ struct analysis {
     /* After the model has finished. The report must be printed before the state is freed. */
     void (*report)(void *state, struct report *report);
     void (*free)(void *state);
+    /* May be null. The caller defines these sites between the scan and the report. */
+    struct sites *(*sites)(void *state);
 };
 
 /* How many single threads or pauses to rank. */
 static inline size_t top_instances(const struct analysis_options *options)
 {
-    return options->only_totals ? 1 : options->top;
+    return options->is_for_comparison ? 1 : options->top;
 }
 
 extern const struct analysis SUMMARY_ANALYSIS;   /* summary.c */

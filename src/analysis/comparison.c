@@ -41,6 +41,7 @@ static const struct figure_group FIGURES[] = {
 
 /* Tables whose rows are matched by their first column. The first figure ranks them. */
 static const struct figure_group TABLES[] = {
+    {"bands", "Heap bands", {{"peak_bytes", "Peak"}}},
     {"spans", "Spans", {{"total_ns", "Total"}, {"count", "Count"}, {"p99_ns", "p99"}}},
     {"groups",
      "Threads by label",

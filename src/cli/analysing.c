@@ -1,6 +1,7 @@
 #include "cli/analysing.h"
 
 #include "analysis/run.h"
+#include "log/passes.h"
 #include "select/lookup.h"
 
 const struct option_spec START_OPTION = {
@@ -29,6 +30,7 @@ struct analysed *analyse(const struct arguments *arguments, const char *path,
     analysed->log = open_range(arguments, path, &range);
     if (has_option(arguments, &THREAD_OPTION))
         options->threads = find_threads(analysed->log, option_values(arguments, &THREAD_OPTION));
+    options->health = &analysed->log->scanner.health;
     analysed->model = log_new_model(analysed->log, range);
     analysed->analyses = analyses;
     analysed->states = g_ptr_array_new();
@@ -38,8 +40,12 @@ struct analysed *analyse(const struct arguments *arguments, const char *path,
 
     analysed->report = report_new();
     run_report(analysed->model, analysed->report);
-    for (size_t i = 0; analyses[i]; i++)
-        analyses[i]->report(analysed->states->pdata[i], analysed->report);
+    for (size_t i = 0; analyses[i]; i++) {
+        void *state = analysed->states->pdata[i];
+        if (analyses[i]->sites)
+            log_define_sites(analysed->log, analyses[i]->sites(state));
+        analyses[i]->report(state, analysed->report);
+    }
     return analysed;
 }
 

@@ -64,6 +64,19 @@ test("a finding names its thread, and holds in its own range and not after it", 
   assert.deepEqual(causes("--from", `${to_ns}ns`, recorded("collatz")), []);
 });
 
+test("heap-growth names the growing band and its source, and compare shows bands", () => {
+  const evidence = (name: string) =>
+    json("diagnose", workload(name)).findings.find((row: Json) => row.cause === "heap-growth")
+      .evidence;
+  assert.match(evidence("heap"), /What grows: main:Main.LeakedSession \(\+/);
+  assert.match(evidence("heap-prof"), /What grows: \S*rememberSession.* at \S*Heap.hs:17/);
+
+  const { bands } = json("compare", workload("heap"), workload("heap"));
+  const [leak] = json("heap", "--sort", "peak", workload("heap")).bands;
+  const row = bands.find((band: Json) => band.band === leak.band);
+  assert.deepEqual([row.old_peak_bytes, row.new_peak_bytes], [leak.peak_bytes, leak.peak_bytes]);
+});
+
 test("what a log keeps the rules from seeing is said", () => {
   assert.match(output("diagnose", logFile([message(1, 0, "m")])), /Without scheduler events/);
 });

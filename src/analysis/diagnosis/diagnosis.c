@@ -27,11 +27,12 @@ struct ranked_finding {
     double weight;
 };
 
-struct diagnosis *diagnosis_new(struct model *model, const struct totals *totals)
+struct diagnosis *diagnosis_new(struct model *model, const struct totals *totals,
+                                struct heap_profile *profile)
 {
     struct diagnosis *diagnosis = g_new0(struct diagnosis, 1);
-    diagnosis->file =
-        (struct case_file){model, totals, &diagnosis->occupancy, slicing_of(model_span(model))};
+    diagnosis->file = (struct case_file){model, totals, profile, &diagnosis->occupancy,
+                                         slicing_of(model_span(model))};
     occupancy_start(&diagnosis->occupancy, model);
     for (size_t i = 0; i < CAUSE_COUNT; i++) {
         const struct case_file **state = g_malloc0(RULES[i]->state_size);

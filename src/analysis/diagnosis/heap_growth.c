@@ -128,10 +128,32 @@ static bool keeps_rising(const struct growth *growth, const struct point *points
            middle->live_bytes < scaled(last->live_bytes, 0.9) && goes_on_after(growth, last);
 }
 
+/* The bands that make up a good part of the growth, as a sentence; "" with no heap profile. */
+static const char *growing_bands(const struct case_file *file)
+{
+    constexpr double least_part = 0.1;
+    const struct named_band *bands[3];
+    size_t count = heap_profile_fastest_growing(file->profile, bands, COUNT_OF(bands));
+    g_autoptr(GString) text = g_string_new(nullptr);
+    for (size_t i = 0; i < count; i++) {
+        const struct trend *trend = &bands[i]->trend;
+        if (trend->bytes_per_s < least_part * bands[0]->trend.bytes_per_s)
+            break;
+        g_string_append_printf(text, "%s%s (+%s", i == 0 ? " What grows: " : ", ",
+                               bands[i]->name.data,
+                               format_bytes(scaled(1, trend_growth(trend))).text);
+        struct evl_bytes location = band_location(bands[i]);
+        if (location.data)
+            g_string_append_printf(text, ", at %.*s", (int)location.size, location.data);
+        g_string_append_c(text, ')');
+    }
+    return report_format(file->report, "%s%s", text->str, count > 0 ? "." : "");
+}
+
 static const char *next_step(const struct case_file *file)
 {
     if (model_has(file->model, EVL_HEAP_PROF_BEGIN))
-        return "`evlog heap` shows what grows.";
+        return "`evlog heap --sort slope` has all the bands.";
     return "To see what grows, run with +RTS -l -hT, and then use `evlog heap`.";
 }
 
@@ -160,10 +182,10 @@ static bool conclude(void *state, const struct case_file *file, struct finding *
     finding->range = (struct range){points[0].time_ns, file->slicing.span.to_ns};
     finding->evidence = report_format(
         file->report,
-        "Live data rose from %s to %s by %s, about %s each second, and did not level off.",
+        "Live data rose from %s to %s by %s, about %s each second, and did not level off.%s",
         format_bytes(points[0].live_bytes).text, format_bytes(growth->peak.live_bytes).text,
         format_moment(growth->peak.time_ns).text,
-        format_bytes(scaled(NS_PER_S, slope(&points[0], last))).text);
+        format_bytes(scaled(NS_PER_S, slope(&points[0], last))).text, growing_bands(file));
     finding->advice = report_format(
         file->report,
         "%s Thunks mean a lazy accumulator: use foldl', modifyIORef' or a strict map. Constructors "

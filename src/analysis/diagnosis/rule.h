@@ -5,6 +5,7 @@
 #pragma once
 
 #include "analysis/diagnosis/occupancy.h"
+#include "analysis/heap_profile.h"
 #include "analysis/thread_names.h"
 #include "analysis/totals.h"
 #include "support/units.h"
@@ -39,6 +40,7 @@ struct finding {
 struct case_file {
     const struct model *model;
     const struct totals *totals;
+    struct heap_profile *profile;
     const struct occupancy *occupancy;
     struct slicing slicing;
 

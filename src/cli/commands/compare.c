@@ -8,7 +8,7 @@ static enum exit_code run(const struct arguments *arguments)
     g_autoptr(GArray) budgets = budgets_wanted(arguments, true);
     const struct analysis *const *analyses =
         ANALYSES(&SUMMARY_ANALYSIS, &PAUSES_ANALYSIS, &THREADS_ANALYSIS, &SPANS_ANALYSIS);
-    struct analysis_options options = {.top = SIZE_MAX, .only_totals = true};
+    struct analysis_options options = {.top = SIZE_MAX, .is_for_comparison = true};
     struct analysed *old = analyse(arguments, arguments->operands[0], options, analyses);
     struct analysed *new = analyse(arguments, arguments->operands[1], options, analyses);
 
