@@ -106,6 +106,7 @@ EVL_INLINE struct evl_buffer_head *evl_ready_buffer(uint16_t cap, enum evl_class
 }
 
 /* Let a flush see the events before `at`. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): it is stored through a builtin */
 EVL_INLINE void evl_buffer_commit(struct evl_buffer_head *buffer, uint8_t *at)
 {
     __atomic_store_n(&buffer->at, at, __ATOMIC_RELEASE);

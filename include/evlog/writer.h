@@ -38,6 +38,8 @@ extern "C" {
 #endif
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+/* As with stat(), some functions have the name of a struct, which g++ warns of. */
+#pragma GCC diagnostic ignored "-Wshadow"
 
 /* Starting and stopping */
 

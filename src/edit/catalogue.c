@@ -57,12 +57,13 @@ static bool has_usual_markers(const struct evl_header *header)
     return marker && marker->size == EVL_MARKER_SIZE - EVL_EVENT_HEAD_SIZE;
 }
 
-struct catalogue catalogue_of_log(const struct log *log)
+struct catalogue catalogue_of_log(struct log *log)
 {
     const struct evl_header *header = log->scanner.headers[0];
     if (log->scanner.header_count > 1 || !has_usual_markers(header))
-        return catalogue_of_logs((struct log *const *)&log, 1, nullptr, 0);
+        return catalogue_of_logs(&log, 1, nullptr, 0);
     struct catalogue catalogue = catalogue_new();
+    catalogue.gaps = log_gaps(log);
     for (size_t i = 0; i < header->type_count; i++)
         add_type(&catalogue, header->types[i]);
     return catalogue;
@@ -134,6 +135,8 @@ struct catalogue catalogue_of_logs(struct log *const *logs, size_t count, const 
                                    size_t also_count)
 {
     struct catalogue catalogue = catalogue_new();
+    for (size_t i = 0; i < count; i++)
+        catalogue.gaps |= log_gaps(logs[i]);
     for_each_type(logs, count, &catalogue, unite_known);
     require_type(&catalogue, EVL_BLOCK_MARKER);
     for (size_t i = 0; i < also_count; i++)

@@ -6,16 +6,17 @@
  */
 #pragma once
 
-#include "log/log.h"
+#include "log/gaps.h"
 
 struct catalogue {
     GPtrArray *types;                     /* of struct evl_type, in the header's order */
     struct evl_type *by_id[EVL_ID_COUNT]; /* the known ones */
     GHashTable *unknown;                  /* the others, by their wire id and size as read */
+    unsigned gaps;                        /* a set of enum gap, for the header to tell of */
 };
 
 /* The logs must have been read to their ends, and must stay open. */
-struct catalogue catalogue_of_log(const struct log *log);
+struct catalogue catalogue_of_log(struct log *log);
 struct catalogue catalogue_of_logs(struct log *const *logs, size_t count, const enum evl_id *also,
                                    size_t also_count);
 void catalogue_free(struct catalogue *catalogue);

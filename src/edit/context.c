@@ -5,15 +5,11 @@
  */
 #include "edit/context.h"
 
-/* Something that has begun and not ended. Its two events are kept together or not at all. */
-struct open_pair {
-    uint64_t start; /* an offset, as are all the events below; 0 if nothing is open */
-};
-
+/* Events are known by their offsets, and 0 is none. */
 struct thread_past {
-    bool is_needed;
+    bool is_needed, has_finished;
     uint64_t creation, spark_creation, label;
-    struct open_pair run;
+    uint64_t run; /* that it is in */
 
     /* What put it in the state that it has when the range begins. */
     struct {
@@ -28,17 +24,20 @@ struct task_past {
 };
 
 struct cap_past {
-    uint32_t thread; /* the last that ran */
-    uint64_t request;
-    struct open_pair collection;
+    uint32_t thread;              /* the last that ran */
+    uint64_t request, collection; /* that it is in */
     uint64_t allocated, spark_counters;
 };
+
+/* A wake-up or a label can come a little after its thread has finished. */
+enum { REMEMBERED_FINISHES = 16384 };
 
 struct context {
     struct keep *keep;
     bool is_in_range;
     GHashTable *threads, *tasks, *caps;
-    struct open_pair census;
+    GQueue finished; /* ids, the oldest first */
+    uint64_t census; /* that is being written */
 };
 
 static void *past_of(GHashTable *table, uint64_t id, size_t size)
@@ -86,14 +85,15 @@ static void need_thread(struct context *context, struct thread_past *thread)
     }
 }
 
-static void close_pair(struct context *context, struct open_pair *pair, const struct evl_event *end)
+/* A start and its end are kept together or not at all. */
+static void close_pair(struct context *context, uint64_t *start, const struct evl_event *end)
 {
     struct keep *keep = context->keep;
-    if (keep_is_marked(keep, pair->start) || keep_is_marked(keep, end->offset)) {
-        keep_mark(keep, pair->start);
+    if (keep_is_marked(keep, *start) || keep_is_marked(keep, end->offset)) {
+        keep_mark(keep, *start);
         keep_mark(keep, end->offset);
     }
-    pair->start = 0;
+    *start = 0;
 }
 
 static void describe_thread(struct context *context, const struct thread_past *thread,
@@ -116,30 +116,40 @@ static void note_early_state(struct thread_past *thread, const struct evl_event 
         thread->early.migration = event->offset;
 }
 
-/* A wake-up can come after the thread has finished, and must not bring it back. */
+static void note_finish(struct context *context, struct thread_past *thread, uint32_t id)
+{
+    thread->has_finished = true;
+    g_queue_push_tail(&context->finished, id_key(id));
+    if (context->finished.length <= REMEMBERED_FINISHES)
+        return;
+    void *oldest = g_queue_pop_head(&context->finished);
+    const struct thread_past *forgotten = g_hash_table_lookup(context->threads, oldest);
+    if (forgotten && forgotten->has_finished)
+        g_hash_table_remove(context->threads, oldest);
+}
+
 static void follow_thread(struct context *context, const struct evl_event *event)
 {
     struct evl_payload payload = evl_event_payload(event);
     uint32_t id = evl_take_THREAD(&payload);
-    struct thread_past *thread = event->id == EVL_THREAD_WAKEUP
-                                     ? g_hash_table_lookup(context->threads, id_key(id))
-                                     : thread_past(context, id);
-    if (!thread)
-        return;
+    struct thread_past *thread = thread_past(context, id);
     if (!context->is_in_range)
         note_early_state(thread, event);
 
     if (event->id == EVL_CREATE_THREAD) {
+        thread->has_finished = false; /* Mercury reuses ids */
         describe_thread(context, thread, &thread->creation, event);
     } else if (event->id == EVL_CREATE_SPARK_THREAD) {
         describe_thread(context, thread, &thread->spark_creation, event);
     } else if (event->id == EVL_THREAD_LABEL) {
         describe_thread(context, thread, &thread->label, event);
     } else if (event->id == EVL_RUN_THREAD) {
-        thread->run.start = event->offset;
+        thread->run = event->offset;
         cap_past(context, event->cap)->thread = id;
     } else if (event->id == EVL_STOP_THREAD) {
         close_pair(context, &thread->run, event);
+        if (evl_decode_stop_thread(event).status == EVL_STOP_FINISHED)
+            note_finish(context, thread, id);
     }
 }
 
@@ -173,7 +183,7 @@ static void follow_cap(struct context *context, const struct evl_event *event)
 {
     struct cap_past *cap = cap_past(context, event->cap);
     if (event->id == EVL_GC_START) {
-        cap->collection.start = event->offset;
+        cap->collection = event->offset;
     } else if (event->id == EVL_GC_END) {
         close_pair(context, &cap->collection, event);
         cap->request = 0;
@@ -214,12 +224,12 @@ static void follow(struct context *context, const struct evl_event *event)
         break;
     case EVL_HEAP_PROF_SAMPLE_BEGIN:
     case EVL_HEAP_BIO_PROF_SAMPLE_BEGIN:
-        context->census.start = event->offset;
+        context->census = event->offset;
         break;
     case EVL_HEAP_PROF_SAMPLE_COST_CENTRE:
     case EVL_HEAP_PROF_SAMPLE_STRING:
         if (keep_is_marked(context->keep, event->offset))
-            keep_mark(context->keep, context->census.start);
+            keep_mark(context->keep, context->census);
         break;
     case EVL_HEAP_PROF_SAMPLE_END:
         close_pair(context, &context->census, event);
@@ -250,17 +260,17 @@ static void open_cap(void *key, void *value, void *state)
 
     GHashTable *wanted_threads = keep->filter->threads;
     struct thread_past *thread = g_hash_table_lookup(context->threads, id_key(cap->thread));
-    if (thread && thread->run.start && thread->early.cap == number &&
+    if (thread && thread->run && thread->early.cap == number &&
         admits(context, EVL_RUN_THREAD, number) &&
         (!wanted_threads || g_hash_table_contains(wanted_threads, id_key(cap->thread)))) {
         need_thread(context, thread);
-        keep_mark(keep, thread->run.start);
+        keep_mark(keep, thread->run);
     }
     if (wanted_threads)
         return;
     if (admits(context, EVL_GC_START, number)) {
         keep_mark(keep, cap->request);
-        keep_mark(keep, cap->collection.start);
+        keep_mark(keep, cap->collection);
     }
     if (admits(context, EVL_HEAP_ALLOCATED, number))
         keep_mark(keep, cap->allocated);
@@ -272,18 +282,6 @@ static void enter_range(struct context *context)
 {
     context->is_in_range = true;
     g_hash_table_foreach(context->caps, open_cap, context);
-}
-
-static void take_event(struct context *context, const struct evl_event *event)
-{
-    follow(context, event);
-    if (keep_is_marked(context->keep, event->offset))
-        need_all_named(context, event);
-    if (event->id != EVL_STOP_THREAD)
-        return;
-    struct evl_stop_thread stop = evl_decode_stop_thread(event);
-    if (stop.status == EVL_STOP_FINISHED)
-        g_hash_table_remove(context->threads, id_key(stop.thread));
 }
 
 void mark_context(struct keep *keep, struct log *log)
@@ -301,9 +299,12 @@ void mark_context(struct keep *keep, struct log *log)
             enter_range(&context);
         if (context.is_in_range && !range_has(range, event->time_ns))
             break;
-        take_event(&context, event);
+        follow(&context, event);
+        if (keep_is_marked(keep, event->offset))
+            need_all_named(&context, event);
     }
     pass_end(&pass);
+    g_queue_clear(&context.finished);
     g_hash_table_unref(context.threads);
     g_hash_table_unref(context.tasks);
     g_hash_table_unref(context.caps);

@@ -72,7 +72,11 @@ void cut_log(struct log *log, const struct filter *filter, struct output *out)
     mark_chosen(&keep, log);
     mark_context(&keep, log);
 
-    struct draft draft = draft_begin(out, catalogue_of_log(log));
+    struct catalogue catalogue = catalogue_of_log(log);
+    /* Mercury reuses its threads, and a cut may keep none of the events that give Mercury away. */
+    if (evl_id_set_has_class(&log->index.ids, EVL_CLASS_MERCURY))
+        catalogue.gaps |= GAP_IN_LIVES;
+    struct draft draft = draft_begin(out, catalogue);
     struct range range = filter->range;
     if (range.from_ns > 0)
         copy_to_opening(&draft, &keep, log,

@@ -27,10 +27,17 @@ static void put_header(struct output *out, const struct catalogue *catalogue)
 {
     size_t count = catalogue->types->len;
     g_autofree struct evl_type *types = g_new(struct evl_type, count);
-    for (size_t i = 0; i < count; i++)
-        types[i] = *(const struct evl_type *)catalogue->types->pdata[i];
+    const struct evl_type *marker = catalogue->by_id[EVL_BLOCK_MARKER];
+    struct evl_bytes notes = with_gap_notes(marker->extension, catalogue->gaps);
+    for (size_t i = 0; i < count; i++) {
+        const struct evl_type *type = catalogue->types->pdata[i];
+        types[i] = *type;
+        if (type == marker)
+            types[i].extension = notes;
+    }
     uint8_t *room = (uint8_t *)output_room(out, evl_header_size(types, count));
     out->at = (char *)evl_put_header(room, types, count);
+    bytes_free(notes);
 }
 
 struct draft draft_begin(struct output *out, struct catalogue catalogue)

@@ -150,8 +150,11 @@ void merge_logs(struct log *const *logs, size_t count, bool aligns_clocks, struc
 
     struct catalogue catalogue =
         catalogue_of_logs(logs, count, PROCESS_EVENTS, COUNT_OF(PROCESS_EVENTS));
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         warn_of_padding(&catalogue, &inputs[i]);
+        if (!inputs[i].survey.has_start_up)
+            catalogue.gaps |= GAP_IN_LIVES;
+    }
     struct merger merger = {draft_begin(out, catalogue), finder};
     copy_inputs(&merger, inputs, count);
     draft_end(&merger.draft);

@@ -27,7 +27,11 @@ static void note_particulars(struct survey *survey, const struct evl_event *even
     case EVL_WALL_CLOCK_TIME:
         note_wall_clock(survey, event);
         break;
+    case EVL_CAP_CREATE:
+        survey->has_start_up = true;
+        break;
     case EVL_STARTUP:
+        survey->has_start_up = true;
         number = evl_decode_startup(event).n_caps;
         id_range_add(&survey->ranges[SPACE_CAP], sub_capped(number, 1));
         break;

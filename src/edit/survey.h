@@ -27,6 +27,7 @@ struct survey {
     struct id_range ranges[SPACE_COUNT];
     uint32_t shortest_payload[EVL_ID_COUNT]; /* UINT32_MAX if there is no such event */
 
+    bool has_start_up; /* else it begins in mid-run */
     bool has_wall_clock;
     wide_ns zero_unix_ns; /* when its clock read 0 */
 

@@ -53,8 +53,8 @@ static const char *const TEMPLATES[EVL_ID_COUNT] = {
     [EVL_USER_MSG] = "{text}",
     [EVL_USER_MARKER] = "User marker: {text}",
     /* The event has no field for the unit that GHC prints here. */
-    [EVL_IPE] = "IPE: table_name {name}, closure_desc {closure_type}, ty_desc {type}, "
-                "label {label}, unit , module {module}, srcloc {srcloc}",
+    [EVL_IPE] = ("IPE: table_name {name}, closure_desc {closure_type}, ty_desc {type}, "
+                 "label {label}, unit , module {module}, srcloc {srcloc}"),
 };
 
 static const char *const STOP_REASONS[] = {
