@@ -18,10 +18,11 @@ enum { MARKER_SIZE = 24, EVENT_SIZE = 22, READING_OFFSET = 14 };
 
 static uint64_t previous_ns, worst_ns, backwards;
 
-static void note_excess(uint64_t time_ns, uint64_t limit_ns)
+/* Two times that should be in this order. */
+static void note_excess(uint64_t earlier, uint64_t later)
 {
-    if (time_ns > limit_ns + worst_ns)
-        worst_ns = time_ns - limit_ns;
+    if (earlier > later + worst_ns)
+        worst_ns = earlier - later;
 }
 
 static bool check_block(void *data, size_t size)

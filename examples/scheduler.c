@@ -99,9 +99,9 @@ static size_t pool_size(struct cap *cap)
 
 static void post_counters(struct cap *cap)
 {
-    const struct evl_spark_counters *sum = &cap->counters;
-    EVL_POST(spark_counters, cap->number, sum->created, sum->dud, sum->overflowed, sum->converted,
-             sum->gcd, sum->fizzled, pool_size(cap));
+    EVL_POST(spark_counters, cap->number, cap->counters.created, cap->counters.dud,
+             cap->counters.overflowed, cap->counters.converted, cap->counters.gcd,
+             cap->counters.fizzled, pool_size(cap));
 }
 
 static uint32_t create_thread(const struct cap *cap, const char *kind)

@@ -68,6 +68,11 @@ enum evl_field_type : uint8_t {
 #undef EVL_X
 };
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a term of a sum */
+#define EVL_X(...) +1
+enum { EVL_FIELD_TYPE_COUNT = 0 EVL_FIELD_TYPES(EVL_X) };
+#undef EVL_X
+
 #define EVL_X(NAME, c_type, ...) typedef c_type EVL_TYPE_##NAME;
 EVL_INTEGER_TYPES(EVL_X)
 EVL_VERSIONED_TYPES(EVL_X)

@@ -41,6 +41,8 @@ extern "C" {
 /* As with stat(), some functions have the name of a struct, which g++ warns of. */
 #pragma GCC diagnostic ignored "-Wshadow"
 
+/* NOLINTBEGIN(misc-unused-parameters): they are, when tracing is compiled out */
+
 /* Starting and stopping */
 
 /** Set `size`, and leave the members that you do not need at zero. A null pointer is all zeros. */
@@ -201,6 +203,7 @@ static inline struct evl_bytes evl_stack(uint32_t *room, const uint32_t *ids, si
 
 #include <evlog/posting.h>
 
+/* NOLINTEND(misc-unused-parameters) */
 #pragma GCC diagnostic pop
 #undef EVL_TRACE_API
 #undef EVL_OR

@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-static const enum id_space SPACE_OF[] = {
+static const enum id_space SPACE_OF[EVL_FIELD_TYPE_COUNT] = {
     [EVL_FIELD_TIME] = SPACE_TIME,
     [EVL_FIELD_SAMPLE_TIME] = SPACE_TIME,
     [EVL_FIELD_THREAD] = SPACE_THREAD,
@@ -22,14 +22,9 @@ static const enum id_space SPACE_OF[] = {
     [EVL_FIELD_STACK] = SPACE_COST_CENTRE,
 };
 
-static enum id_space space_of(enum evl_field_type type)
-{
-    return type < COUNT_OF(SPACE_OF) ? SPACE_OF[type] : SPACE_NONE;
-}
-
 static struct id_place place_at(size_t offset, enum evl_field_type type)
 {
-    return (struct id_place){(uint32_t)offset, (uint8_t)evl_least_size(type), space_of(type), type};
+    return (struct id_place){(uint32_t)offset, (uint8_t)evl_least_size(type), SPACE_OF[type], type};
 }
 
 /* `values` give the sizes of the fields that vary. The result is how many places there are. */
@@ -45,7 +40,7 @@ static size_t list_places(const struct evl_schema *schema, const struct evl_valu
             for (size_t level = 0; level < evl_stack_depth(values[i].bytes); level++)
                 places[count++] =
                     place_at(first + (level * sizeof(EVL_TYPE_COST_CENTRE)), EVL_FIELD_COST_CENTRE);
-        } else if (space_of(type) != SPACE_NONE) {
+        } else if (SPACE_OF[type] != SPACE_NONE) {
             places[count++] = place_at(offset, type);
         }
         offset += evl_least_size(type) + values[i].bytes.size;
@@ -58,7 +53,7 @@ static bool is_irregular(const struct evl_schema *schema)
     bool varies = false;
     for (size_t i = 0; i < schema->field_count; i++) {
         varies |= evl_field_is_bytes(schema->fields[i].type);
-        if (varies && space_of(schema->fields[i].type) != SPACE_NONE)
+        if (varies && SPACE_OF[schema->fields[i].type] != SPACE_NONE)
             return true;
     }
     return false;

@@ -11,6 +11,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
+/* The event has no field for the unit that GHC prints here. */
+static const char IPE_TEMPLATE[] = "IPE: table_name {name}, closure_desc {closure_type}, "
+                                   "ty_desc {type}, label {label}, unit , module {module}, "
+                                   "srcloc {srcloc}";
+
 /*
  * {name} is a field of the event. A thread is followed by its label, unless it is written {#name}.
  * The line of an event that is posted on a cap starts with "cap N: ".
@@ -52,9 +57,7 @@ static const char *const TEMPLATES[EVL_ID_COUNT] = {
     [EVL_LOG_MSG] = "{text}",
     [EVL_USER_MSG] = "{text}",
     [EVL_USER_MARKER] = "User marker: {text}",
-    /* The event has no field for the unit that GHC prints here. */
-    [EVL_IPE] = ("IPE: table_name {name}, closure_desc {closure_type}, ty_desc {type}, "
-                 "label {label}, unit , module {module}, srcloc {srcloc}"),
+    [EVL_IPE] = IPE_TEMPLATE,
 };
 
 static const char *const STOP_REASONS[] = {
