@@ -2,6 +2,8 @@
 import assert from "node:assert/strict";
 import { basename } from "node:path";
 import { test } from "node:test";
+import { fileWith, logBytes } from "./support/builder.ts";
+import { nonsense } from "./support/nonsense.ts";
 import {
   awkward,
   corpusLogs,
@@ -118,6 +120,19 @@ test("the figures of every corpus log add up", NEEDS_CORPUS, async (context) => 
       checkRanges(log);
       checkTexts(log);
     });
+  }
+});
+
+test("the figures add up whatever the events say", () => {
+  for (let seed = 0; seed < Number(process.env.EVLOG_SEEDS ?? 8); seed++) {
+    const bytes = logBytes(nonsense(seed, 3000));
+    const log = fileWith(seed % 2 === 0 ? bytes : bytes.subarray(0, -2), `seed-${seed}.eventlog`);
+    checkTotals(log);
+    checkTexts(log);
+    assert.equal(evlog("compare", "--from", "1ms", log, log).status, 0);
+    assert.equal(evlog("threads", "--thread", "w-1", log).status, 0);
+    assert.equal(evlog("show", "threads", "--labels", log).status, 0);
+    assert.equal(evlog("validate", log).status, 1);
   }
 });
 
