@@ -196,19 +196,17 @@ static void follow_cap(struct context *context, const struct evl_event *event)
     }
 }
 
+static bool is_about_a_thread(enum evl_id id)
+{
+    const struct evl_schema *schema = evl_schema_of(id);
+    return schema && evl_schema_is_current(schema) && schema->fields[0].type == EVL_FIELD_THREAD;
+}
+
 static void follow(struct context *context, const struct evl_event *event)
 {
-    switch (event->id) {
-    case EVL_CREATE_THREAD:
-    case EVL_RUN_THREAD:
-    case EVL_STOP_THREAD:
-    case EVL_THREAD_RUNNABLE:
-    case EVL_MIGRATE_THREAD:
-    case EVL_THREAD_WAKEUP:
-    case EVL_CREATE_SPARK_THREAD:
-    case EVL_THREAD_LABEL:
+    if (is_about_a_thread(event->id))
         follow_thread(context, event);
-        break;
+    switch (event->id) {
     case EVL_TASK_CREATE:
     case EVL_TASK_MIGRATE:
     case EVL_TASK_DELETE:
