@@ -13,6 +13,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(archive REQUIRED IMPORTED_TARGET libarchive)
 pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0>=2.74)
 pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
+pkg_check_modules(xxhash REQUIRED libxxhash)
 
 # Every C file in these folders of src/.
 function(sources_in result)

@@ -96,7 +96,7 @@ void hotspots_finish(struct hotspots *hotspots)
 
     g_autofree uint32_t *last_stacks = g_new0(uint32_t, hotspots->spots.items->len);
     for (guint i = 0; i < hotspots->counts->len; i++) {
-        struct weighted_stack weighted = {hotspots->ticks->stacks->pdata[i],
+        struct weighted_stack weighted = {hotspots->ticks->stacks.items->pdata[i],
                                           g_array_index(hotspots->counts, uint64_t, i)};
         if (weighted.ticks > 0)
             charge(hotspots, weighted, last_stacks);

@@ -1,5 +1,7 @@
 #include "model/censuses.h"
 
+#include <inttypes.h>
+
 uint64_t census_total(const struct census *census)
 {
     uint64_t total = 0;
@@ -42,23 +44,19 @@ void census_sum_free(struct census_sum *sum)
     g_free(sum->entries);
 }
 
-static void band_free(void *band)
-{
-    bytes_free(((struct band *)band)->key);
-    g_free(band);
-}
-
 struct censuses *censuses_new(const struct evl_id_set *ids, const struct evl_health *health)
 {
     struct censuses *censuses = g_new(struct censuses, 1);
     *censuses = (struct censuses){
         .range = ALL_TIME,
-        .bands = g_ptr_array_new_with_free_func(band_free),
+        .bands = g_ptr_array_new(),
         .sites = sites_new(),
         .has_end_events = evl_id_set_has(ids, EVL_HEAP_PROF_SAMPLE_END),
         .reaches_log_end = health->complete,
         .health = health,
-        .numbers = key_index_new(),
+        .labels = named_table_new(sizeof(struct band), nullptr),
+        .stacks = named_table_new(sizeof(struct band), nullptr),
+        .addresses = g_hash_table_new(nullptr, nullptr),
     };
     return censuses;
 }
@@ -67,7 +65,9 @@ void censuses_free(struct censuses *censuses)
 {
     g_ptr_array_unref(censuses->bands);
     sites_free(censuses->sites);
-    key_index_free(&censuses->numbers);
+    named_table_free(&censuses->labels);
+    named_table_free(&censuses->stacks);
+    g_hash_table_unref(censuses->addresses);
     census_sum_free(&censuses->sum);
     g_free(censuses);
 }
@@ -95,33 +95,73 @@ static const struct site *site_of_stack(struct sites *sites, struct evl_bytes st
     return innermost;
 }
 
-static void on_new_band(void *state, struct key key)
+static uint32_t band_of(struct censuses *censuses, struct evl_bytes key, bool is_stack)
 {
-    struct censuses *censuses = state;
-    struct band *band = g_new(struct band, 1);
-    band->key = bytes_copy(key.bytes);
-    band->is_stack = key.is_stack;
-    band->site = band->is_stack ? site_of_stack(censuses->sites, band->key)
-                                : site_of_label(censuses, (const char *)band->key.data);
-    g_ptr_array_add(censuses->bands, band);
+    struct named_table *table = is_stack ? &censuses->stacks : &censuses->labels;
+    guint known = table->items->len;
+    struct band *band = named_table_get(table, key);
+    if (UNLIKELY(table->items->len > known)) {
+        band->number = censuses->bands->len;
+        band->is_stack = is_stack;
+        band->site = is_stack ? site_of_stack(censuses->sites, band->key)
+                              : site_of_label(censuses, (const char *)band->key.data);
+        g_ptr_array_add(censuses->bands, band);
+    }
+    return band->number;
 }
 
-static void add_asked_samples(struct censuses *censuses)
+/* The value of a label that is written as %p does on Linux, so that no other has it; or else 0. */
+static uint64_t address_of(struct evl_bytes label)
 {
-    uint32_t bands[KEY_BATCH_SIZE];
-    size_t count = censuses->numbers.batch_size;
-    key_index_answer(&censuses->numbers, bands, on_new_band, censuses);
+    constexpr size_t prefix = sizeof "0x" - 1;
+    static const uint8_t digit_plus_one[UINT8_MAX + 1] = {
+        ['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, ['a'] = 11, 12, 13, 14, 15, 16};
+    if (label.size <= prefix || label.size > prefix + (2 * sizeof(uint64_t)) ||
+        !bytes_start_with(label, bytes_of("0x")) || label.data[prefix] == '0')
+        return 0;
+    uint64_t address = 0;
+    for (size_t i = prefix; i < label.size; i++) {
+        if (digit_plus_one[label.data[i]] == 0)
+            return 0;
+        address = (16 * address) + digit_plus_one[label.data[i]] - 1;
+    }
+    return address;
+}
+
+static uint32_t band_of_address(struct censuses *censuses, uint64_t address)
+{
+    uint64_t known = id_of_key(g_hash_table_lookup(censuses->addresses, id_key(address)));
+    if (LIKELY(known != 0))
+        return (uint32_t)(known - 1);
+    g_autofree char *label = g_strdup_printf("0x%" PRIx64, address);
+    uint32_t band = band_of(censuses, bytes_of(label), false);
+    g_hash_table_insert(censuses->addresses, id_key(address), id_key(band + UINT64_C(1)));
+    return band;
+}
+
+/* Each step misses the cache. In loops of their own, many of the misses overlap. */
+static void add_held_samples(struct censuses *censuses)
+{
+    uint32_t bands[HELD_SAMPLES];
+    size_t count = censuses->held_count;
     for (size_t i = 0; i < count; i++)
-        census_sum_add(&censuses->sum, bands[i], censuses->asked_bytes[i]);
+        bands[i] = band_of_address(censuses, censuses->held[i].address);
+    for (size_t i = 0; i < count; i++)
+        census_sum_add(&censuses->sum, bands[i], censuses->held[i].bytes);
+    censuses->held_count = 0;
 }
 
-static inline void ask_for_band(struct censuses *censuses, struct evl_bytes key, bool is_stack,
-                                uint64_t bytes)
+/* -hi has so many bands that their labels do not fit the processor's cache. Their values do. */
+static void add_labelled_sample(struct censuses *censuses, struct evl_bytes label, uint64_t bytes)
 {
-    censuses->asked_bytes[censuses->numbers.batch_size] = bytes;
-    key_index_ask(&censuses->numbers, key, is_stack);
-    if (censuses->numbers.batch_size == KEY_BATCH_SIZE)
-        add_asked_samples(censuses);
+    uint64_t address = address_of(label);
+    if (address == 0) {
+        census_sum_add(&censuses->sum, band_of(censuses, label, false), bytes);
+        return;
+    }
+    censuses->held[censuses->held_count++] = (struct address_sample){address, bytes};
+    if (censuses->held_count == HELD_SAMPLES)
+        add_held_samples(censuses);
 }
 
 static void on_sample(struct censuses *censuses, const struct evl_event *event)
@@ -130,11 +170,11 @@ static void on_sample(struct censuses *censuses, const struct evl_event *event)
         return;
     if (event->id == EVL_HEAP_PROF_SAMPLE_STRING) {
         struct evl_heap_prof_sample_string sample = evl_decode_heap_prof_sample_string(event);
-        ask_for_band(censuses, sample.label, false, sample.bytes);
+        add_labelled_sample(censuses, sample.label, sample.bytes);
     } else {
         struct evl_heap_prof_sample_cost_centre sample =
             evl_decode_heap_prof_sample_cost_centre(event);
-        ask_for_band(censuses, sample.stack, true, sample.bytes);
+        census_sum_add(&censuses->sum, band_of(censuses, sample.stack, true), sample.bytes);
     }
 }
 
@@ -156,7 +196,7 @@ static void close_census(struct censuses *censuses, const struct evl_event *last
     if (!censuses->is_open)
         return;
     censuses->is_open = false;
-    add_asked_samples(censuses);
+    add_held_samples(censuses);
     struct census *census = &censuses->open;
     if (!is_whole || (last && has_gap_before(censuses, last->offset))) {
         if (censuses->dropped++ == 0)

@@ -1,7 +1,6 @@
 /* The events of a heap profile, as whole censuses of numbered bands. */
 #pragma once
 
-#include "model/key_index.h"
 #include "model/sites.h"
 
 #include <evlog/evlog.h>
@@ -24,6 +23,7 @@ enum breakdown : uint32_t {
 /* What a sample counts the bytes of. */
 struct band {
     struct evl_bytes key; /* the sample's label, or its STACK field */
+    uint32_t number;
     bool is_stack;
     const struct site *site; /* its info table or innermost cost centre; null for a plain label */
 };
@@ -64,6 +64,8 @@ void census_sum_clear(struct census_sum *sum);
 void census_sum_add(struct census_sum *sum, uint32_t band, uint64_t bytes);
 void census_sum_free(struct census_sum *sum);
 
+enum { HELD_SAMPLES = 256 };
+
 /*
  * Feed it through CENSUS_OBSERVER, as often as you like: bands keep their numbers from one pass to
  * the next. It tells only the whole censuses in `range`.
@@ -85,8 +87,12 @@ struct censuses {
     bool has_end_events; /* before GHC 8.10, a census ends with the next or with the log */
     bool reaches_log_end;
     const struct evl_health *health;
-    struct key_index numbers;
-    uint64_t asked_bytes[KEY_BATCH_SIZE]; /* of the samples whose bands are being looked up */
+    struct named_table labels, stacks; /* these own the bands */
+    GHashTable *addresses;             /* by a label's value: its band's number, plus 1 */
+    struct address_sample {
+        uint64_t address, bytes;
+    } held[HELD_SAMPLES];
+    size_t held_count;
     bool is_open;
     uint64_t begin_offset;
     struct census open;

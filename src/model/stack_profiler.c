@@ -201,7 +201,6 @@ static void define_annotation(struct ticks *ticks, struct frame frame, struct si
 static void on_finish(void *state)
 {
     struct ticks *ticks = state;
-    ticks_flush(ticks, list_frames);
     const GPtrArray *annotations = messages_of(ticks)->annotations.items;
     for (guint i = 0; i < annotations->len; i++) {
         const struct annotation *annotation = annotations->pdata[i];

@@ -2,10 +2,9 @@
 
 #include <evlog/encoding.h>
 
-static void call_stack_free(void *stack)
+static void clear_stack(void *stack)
 {
     g_ptr_array_unref(((struct call_stack *)stack)->sites);
-    g_free(stack);
 }
 
 struct ticks *ticks_new(struct range range)
@@ -14,8 +13,7 @@ struct ticks *ticks_new(struct range range)
     *ticks = (struct ticks){
         .range = range,
         .sites = sites_new(),
-        .stacks = g_ptr_array_new_with_free_func(call_stack_free),
-        .numbers = key_index_new(),
+        .stacks = named_table_new(sizeof(struct call_stack), clear_stack),
     };
     return ticks;
 }
@@ -23,35 +21,9 @@ struct ticks *ticks_new(struct range range)
 void ticks_free(struct ticks *ticks)
 {
     g_clear_pointer(&ticks->messages, stack_messages_free);
-    g_ptr_array_unref(ticks->stacks);
-    key_index_free(&ticks->numbers);
+    named_table_free(&ticks->stacks);
     sites_free(ticks->sites);
     g_free(ticks);
-}
-
-struct lookup {
-    struct ticks *ticks;
-    stack_reader *read;
-};
-
-static void on_new_stack(void *state, struct key key)
-{
-    const struct lookup *lookup = state;
-    struct call_stack *stack = g_new(struct call_stack, 1);
-    *stack = (struct call_stack){.index = lookup->ticks->stacks->len, .sites = g_ptr_array_new()};
-    lookup->read(lookup->ticks, key.bytes, stack);
-    g_ptr_array_add(lookup->ticks->stacks, stack);
-}
-
-void ticks_flush(struct ticks *ticks, stack_reader *read)
-{
-    uint32_t stacks[KEY_BATCH_SIZE];
-    size_t count = ticks->numbers.batch_size;
-    key_index_answer(&ticks->numbers, stacks, on_new_stack, &(struct lookup){ticks, read});
-    for (size_t i = 0; i < count; i++) {
-        ticks->asked[i].stack = stacks[i];
-        ticks->tell(ticks->state, &ticks->asked[i]);
-    }
 }
 
 void ticks_add(struct ticks *ticks, struct tick tick, struct evl_bytes frames, stack_reader *read)
@@ -59,10 +31,14 @@ void ticks_add(struct ticks *ticks, struct tick tick, struct evl_bytes frames, s
     ticks->seen++;
     if (!range_has(ticks->range, tick.time_ns))
         return;
-    ticks->asked[ticks->numbers.batch_size] = tick;
-    key_index_ask(&ticks->numbers, frames, true);
-    if (ticks->numbers.batch_size == KEY_BATCH_SIZE)
-        ticks_flush(ticks, read);
+    struct call_stack *stack = named_table_get(&ticks->stacks, frames);
+    if (UNLIKELY(!stack->sites)) {
+        stack->index = ticks->stacks.items->len - 1;
+        stack->sites = g_ptr_array_new();
+        read(ticks, frames, stack);
+    }
+    tick.stack = stack->index;
+    ticks->tell(ticks->state, &tick);
 }
 
 static void list_cost_centres(struct ticks *ticks, struct evl_bytes ids, struct call_stack *stack)
@@ -86,16 +62,10 @@ static void on_event(void *state, const struct evl_event *event)
     ticks_add(ticks, (struct tick){event->time_ns, sample.cap}, sample.stack, list_cost_centres);
 }
 
-static void on_finish(void *ticks)
-{
-    ticks_flush(ticks, list_cost_centres);
-}
-
 static const enum evl_id EVENT_IDS[] = {EVL_PROF_BEGIN, EVL_PROF_SAMPLE_COST_CENTRE};
 
 const struct observer COST_CENTRE_TICK_OBSERVER = {
     .event = on_event,
     .event_ids = EVENT_IDS,
     .event_id_count = COUNT_OF(EVENT_IDS),
-    .finish = on_finish,
 };

@@ -1,14 +1,14 @@
 /* The samples of a time profile, from GHC's cost centres or from ghc-stack-profiler. */
 #pragma once
 
-#include "model/key_index.h"
 #include "model/sites.h"
 
 /* A distinct stack. It lasts as long as its `struct ticks`. */
 struct call_stack {
-    uint32_t index;    /* in the order of first use */
-    GPtrArray *sites;  /* the outermost first, and never empty */
-    bool is_truncated; /* the runtime may have left out its outer frames */
+    struct evl_bytes frames; /* as the log has them */
+    uint32_t index;          /* in the order of first use */
+    GPtrArray *sites;        /* the outermost first, and never empty */
+    bool is_truncated;       /* the runtime may have left out its outer frames */
 };
 
 /* One sample: what a cap was running. */
@@ -25,15 +25,12 @@ struct ticks {
     void *state;
 
     struct sites *sites;
-    GPtrArray *stacks;
+    struct named_table stacks;
     uint64_t interval_ns; /* 0 if the log does not say */
     uint64_t seen;        /* in the range or not */
 
     struct stack_messages *messages; /* see stack_profiler.c */
     uint64_t malformed;              /* such messages that could not be read */
-
-    struct key_index numbers;
-    struct tick asked[KEY_BATCH_SIZE]; /* whose stacks are being looked up */
 };
 
 [[nodiscard]] struct ticks *ticks_new(struct range range);
@@ -48,7 +45,5 @@ extern const struct observer STACK_PROFILER_OBSERVER;
 /* The rest is for those two, which differ in how they fill in a new stack from its bytes. */
 typedef void stack_reader(struct ticks *ticks, struct evl_bytes frames, struct call_stack *stack);
 
-/* A tick is told with a later one, or by ticks_flush(). */
 void ticks_add(struct ticks *ticks, struct tick tick, struct evl_bytes frames, stack_reader *read);
-void ticks_flush(struct ticks *ticks, stack_reader *read);
 void stack_messages_free(struct stack_messages *messages);

@@ -1,5 +1,8 @@
 #include "support/containers.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 struct evl_bytes bytes_copy(struct evl_bytes bytes)
 {
     uint8_t *copy = g_malloc(bytes.size + 1);
@@ -21,14 +24,10 @@ int bytes_compare(struct evl_bytes a, struct evl_bytes b)
     return order != 0 ? order : compare_u64(a.size, b.size);
 }
 
-/* The same function as g_bytes_hash(), which would need an allocation for each look-up. */
 guint bytes_key_hash(const void *key)
 {
     const struct evl_bytes *bytes = key;
-    guint hash = 5381;
-    for (size_t i = 0; i < bytes->size; i++)
-        hash = (hash * 33) + bytes->data[i];
-    return hash;
+    return (guint)XXH3_64bits(bytes->data, bytes->size);
 }
 
 gboolean bytes_key_equal(const void *a, const void *b)
@@ -52,7 +51,6 @@ void named_table_free(struct named_table *table)
         struct evl_bytes *name = table->items->pdata[i];
         if (table->clear)
             table->clear(name);
-        bytes_free(*name);
         g_free(name);
     }
     g_ptr_array_unref(table->items);
@@ -68,8 +66,12 @@ void *named_table_get(struct named_table *table, struct evl_bytes name)
 {
     struct evl_bytes *item = named_table_find(table, name);
     if (!item) {
-        item = g_malloc0(table->item_size);
-        *item = bytes_copy(name);
+        /* The name follows its item, so that a look-up finds both in one place. */
+        item = g_malloc0(table->item_size + name.size + 1);
+        uint8_t *copy = (uint8_t *)item + table->item_size;
+        if (name.size > 0)
+            memcpy(copy, name.data, name.size);
+        *item = (struct evl_bytes){copy, name.size};
         g_hash_table_add(table->by_name, item);
         g_ptr_array_add(table->items, item);
     }
