@@ -1,6 +1,7 @@
 #include "log/log.h"
 
 #include "base/file.h"
+#include "log/gaps.h"
 #include "log/hp_file.h"
 #include "log/problems.h"
 #include "support/text.h"
@@ -144,7 +145,7 @@ struct model *log_new_model(const struct log *log, struct range range)
     struct log_outline outline = {
         .span = {index->earliest_ns, index->latest_ns},
         .ids = index->ids,
-        .is_complete = log->scanner.health.complete,
+        .is_complete = !(log_gaps(log) & GAP_AT_END),
         .cap_latest_ns = index->cap_latest_ns,
         .cap_count = index->cap_count,
     };

@@ -79,10 +79,16 @@ static void tell_heap_sample(struct model *model, struct heap_sample sample)
         TELL(model, heap_sample, &sample);
 }
 
+/* A cut opens with the totals as they stood, at its very first moment. */
+static bool totals_start_at_zero(const struct model *model)
+{
+    return model->saw_start_up && model->now_ns > model->outline.span.from_ns;
+}
+
 /* In a log that begins in mid-run, a cap's first total covers time before the log. */
 static void on_allocated(struct model *model, struct cap *cap, uint64_t total)
 {
-    if (cap->knows_totals || model->saw_start_up) {
+    if (cap->knows_totals || totals_start_at_zero(model)) {
         uint64_t bytes = sub_capped(total, cap->allocated_bytes);
         tell_heap_sample(model, (struct heap_sample){cap, HEAP_ALLOCATED, bytes});
     }
@@ -92,7 +98,7 @@ static void on_allocated(struct model *model, struct cap *cap, uint64_t total)
 
 static void on_spark_counters(struct model *model, struct cap *cap, struct evl_spark_counters now)
 {
-    bool has_baseline = cap->knows_spark_totals || model->saw_start_up;
+    bool has_baseline = cap->knows_spark_totals || totals_start_at_zero(model);
     struct evl_spark_counters before = has_baseline ? cap->sparks : now;
     struct spark_sample sample = {
         .cap = cap,

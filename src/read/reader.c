@@ -1,4 +1,5 @@
 /* The public reader: a source and a scanner, and for time order an index and a merge. */
+#include "base/options.h"
 #include "read/merge.h"
 
 struct evl_reader {
@@ -13,16 +14,9 @@ struct evl_reader {
     struct evl_batch batch;
 };
 
-/* A caller that was built against a later header may pass options, as long as it leaves them 0. */
 static void read_options(evl_reader *reader, const struct evl_reader_options *options)
 {
-    memcpy(&reader->options, options, min_u64(options->size, sizeof *options));
-    if (options->size < sizeof options->size)
-        evl_fail(&reader->error, EVL_ERROR_USAGE, "the options' size is not set");
-    for (size_t i = sizeof *options; i < options->size; i++) {
-        if (((const uint8_t *)options)[i] != 0)
-            evl_fail(&reader->error, EVL_ERROR_USAGE, "an option needs a later libevlog");
-    }
+    evl_take_options(&reader->options, sizeof *options, options, &reader->error);
     if (reader->options.time_order && reader->options.follow)
         evl_fail(&reader->error, EVL_ERROR_USAGE, "a log that never ends has no time order");
 }

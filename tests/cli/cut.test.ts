@@ -112,6 +112,7 @@ test("a rewrite repairs a log, and neither loses nor invents an event", () => {
     assert.equal(json("info", repaired).complete, true);
     assertSameText(shown(repaired).join("\n"), shown(log).join("\n"));
     assertGhcEventsReads(repaired);
+    assertValid(repaired);
   }
   assert.equal(evlog("cut", awkward("overwritten"), "-o", scratch("out")).status, 3);
   assert.match(readWire(edited("cut", awkward("overwritten"))).header.toString(), /gap=inside/);
@@ -153,6 +154,17 @@ test("a cut from the middle stands alone for ghc-events too", () => {
   assert.ok(part.events < whole.events / 2);
   assert.ok(whole.runtime);
   assert.deepEqual([part.runtime, part.pid], [whole.runtime, whole.pid]);
+});
+
+test("a cut has the figures of its range", () => {
+  const log = workload("sparks");
+  const endNs = Number.parseInt(shown(log).at(-1) ?? "", 10);
+  const range = ["--from", `${Math.floor(endNs / 3)}ns`, "--to", `${Math.floor(endNs / 2)}ns`];
+  const figures = (summary: Json): Json => [summary.allocated_bytes, summary.sparks];
+  assert.deepEqual(
+    figures(json("summary", edited("cut", log, ...range))),
+    figures(json("summary", log, ...range)),
+  );
 });
 
 test("a cut opens with the state of the threads that it has", () => {

@@ -88,6 +88,12 @@ test("the analyses keep the processes apart, even one that has lost its capsets"
   );
 });
 
+test("logs that lack events are still valid when they are merged", () => {
+  for (const name of ["restarted", "overwritten", "two-streams", "killed.eventlog.zst"]) {
+    assertValid(merged(awkward("plain"), awkward(name)));
+  }
+});
+
 test("every kind of id is renumbered, and nothing else", () => {
   const events = (shift: (id: number, most: number) => number, high: bigint): Event[] => {
     const [cap, thread, capset, cc] = [shift(1, 1), shift(2, 2), shift(0, 1), shift(5, 1)];

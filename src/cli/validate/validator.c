@@ -1,5 +1,6 @@
 #include "cli/validate/validator.h"
 
+#include "log/gaps.h"
 #include "render/event_text.h"
 #include "support/units.h"
 
@@ -34,13 +35,14 @@ void validator_free(struct validator *validator)
 
 static struct gaps gaps_of(const struct log *log, struct range range)
 {
-    const struct evl_health *health = &log->scanner.health;
+    unsigned known = log_gaps(log);
     const struct evl_id_set *ids = &log->index.ids;
     bool has_start_up = evl_id_set_has(ids, EVL_CAP_CREATE) || evl_id_set_has(ids, EVL_STARTUP);
     return (struct gaps){
         .at_start = !has_start_up || range.from_ns > log->index.earliest_ns,
-        .in_some_caps = !health->complete || evl_id_set_has_class(ids, EVL_CLASS_MERCURY),
-        .anywhere = health->damaged_places > 0 || health->streams > 1,
+        .in_some_caps =
+            (known & (GAP_AT_END | GAP_IN_LIVES)) || evl_id_set_has_class(ids, EVL_CLASS_MERCURY),
+        .anywhere = known & GAP_INSIDE,
         .first_created = UINT32_MAX,
     };
 }
