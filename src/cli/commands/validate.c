@@ -2,8 +2,8 @@
 #include "cli/results.h"
 #include "cli/selecting.h"
 #include "cli/terminal.h"
-#include "cli/validate/notation.h"
-#include "cli/validate/validator.h"
+#include "validate/notation.h"
+#include "validate/validator.h"
 
 enum verb : uint8_t { VALIDATE, SIMULATE, PROFILE };
 

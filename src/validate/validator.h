@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/report.h"
-#include "cli/validate/machine.h"
 #include "log/log.h"
+#include "validate/machine.h"
 
 enum { MACHINE_COUNT = 6 };
 

@@ -1,4 +1,4 @@
-#include "cli/validate/machine.h"
+#include "validate/machine.h"
 
 void machine_state_free(struct machine_state *state)
 {

@@ -4,9 +4,9 @@
  */
 #pragma once
 
-#include "cli/validate/state_map.h"
 #include "schema/schema.h"
 #include "support/output.h"
+#include "validate/state_map.h"
 
 /* What is wrong with an event, and so which missing events could explain it. */
 struct fault {

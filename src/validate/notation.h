@@ -1,7 +1,7 @@
 /* Values as Haskell's `show` prints them, which is the output of ghc-events' validators. */
 #pragma once
 
-#include "cli/validate/machine.h"
+#include "validate/machine.h"
 
 struct map_notation {
     put_value_function *put_key;   /* null for a plain number */

@@ -1,4 +1,4 @@
-#include "cli/validate/state_map.h"
+#include "validate/state_map.h"
 
 static void page_free(void *page)
 {

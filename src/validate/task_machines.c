@@ -1,6 +1,6 @@
 /* taskpool: the cap of each task. tasks: the OS thread of each task, and the cap of each of those.
  */
-#include "cli/validate/notation.h"
+#include "validate/notation.h"
 
 static uint64_t task_of(const struct evl_event *event)
 {

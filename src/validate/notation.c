@@ -1,4 +1,4 @@
-#include "cli/validate/notation.h"
+#include "validate/notation.h"
 
 #include "render/event_forms.h"
 

@@ -1,5 +1,5 @@
 /* sparks: a spark thread takes sparks only while it runs. */
-#include "cli/validate/notation.h"
+#include "validate/notation.h"
 
 enum stage : uint8_t { INITIAL, CREATED, RUNNING, PAUSED, FINAL, STAGE_COUNT };
 enum input : uint8_t { RUN, TAKE_SPARK, STOP, FINISH, INPUT_COUNT };

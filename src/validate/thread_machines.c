@@ -1,5 +1,5 @@
 /* threadrun: who runs where. threadpool: which threads exist. threads: each thread's life. */
-#include "cli/validate/notation.h"
+#include "validate/notation.h"
 
 static const struct fault NO_CAP_FAULT = {FAULT_ON_CAP, "it is on no cap"};
 static const struct fault UNKNOWN_THREAD = {FAULT_UNSEEN, "the thread was never created"};

@@ -1,4 +1,4 @@
-#include "cli/validate/validator.h"
+#include "validate/validator.h"
 
 #include "log/gaps.h"
 #include "render/event_text.h"
