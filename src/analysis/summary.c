@@ -57,6 +57,8 @@ static void report_summary(void *state, struct report *report)
     accounting_report(&summary->accounting, report);
     totals_report(&summary->totals, report);
     report_diagnosis(state, report);
+    if (summary->profile->total->census_count > 0 && !summary->options->is_for_comparison)
+        report_add_note(report, "The log has a heap profile, which `evlog heap` shows.");
     if (summary->options->is_for_comparison)
         heap_profile_report_peaks(summary->profile, summary->options->top, report);
 }

@@ -72,8 +72,9 @@ static void note_latency(struct threads *threads, struct thread *thread)
     tally->max_latency_ns = max_u64(tally->max_latency_ns, latency_ns);
 }
 
-static void note_end(struct threads *threads, struct thread *thread)
+static void on_thread_gone(void *state, struct thread *thread)
 {
+    struct threads *threads = state;
     const struct model *model = threads->model;
     if (thread->first_ns >= model->range.to_ns || model->now_ns < model->range.from_ns ||
         !is_wanted(threads, thread))
@@ -100,12 +101,10 @@ static void note_end(struct threads *threads, struct thread *thread)
     ranking_add(&threads->busiest, &row);
 }
 
-static void on_thread_change(void *state, const struct thread_change *change)
+static void on_dequeued(void *state, const struct thread_change *change)
 {
-    if (change->next == THREAD_RUNNING && change->thread->state == THREAD_RUNNABLE)
+    if (change->next == THREAD_RUNNING)
         note_latency(state, change->thread);
-    else if (change->next == THREAD_GONE)
-        note_end(state, change->thread);
 }
 
 static void on_migration(void *state, const struct evl_event *event)
@@ -125,7 +124,9 @@ static void *start(struct model *model, const struct analysis_options *options)
 {
     static const enum evl_id ids[] = {EVL_MIGRATE_THREAD};
     static const struct observer observer = {
-        .thread_change = on_thread_change,
+        .thread_change = on_dequeued,
+        .from_states = 1 << THREAD_RUNNABLE,
+        .thread_gone = on_thread_gone,
         .event = on_migration,
         .event_ids = ids,
         .event_id_count = COUNT_OF(ids),

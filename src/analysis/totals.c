@@ -7,18 +7,20 @@ void work_balance_add(struct work_balance *balance, const struct collection *col
     const struct evl_gc_stats_ghc *stats = &collection->stats;
     if (!collection->has_stats || !collection->is_parallel)
         return;
+    balance->mixes_processes |= balance->process && balance->process != collection->leader->process;
+    balance->process = collection->leader->process;
     balance->total_bytes = add_capped(balance->total_bytes, stats->par_total);
     balance->balanced_bytes = add_capped(balance->balanced_bytes, stats->par_balanced);
     balance->most_bytes = add_capped(balance->most_bytes, stats->par_max);
     balance->threads = MAX(balance->threads, stats->par_threads);
-    balance->has_balanced = stats->has_par_balanced;
 }
 
 struct cell work_balance_cell(const struct work_balance *balance)
 {
-    if (balance->total_bytes == 0 || balance->most_bytes == 0)
+    if (balance->mixes_processes || balance->total_bytes == 0 || balance->most_bytes == 0)
         return known_if(false, share_cell(0));
-    if (balance->has_balanced)
+    /* Before GHC 8.4 the balanced bytes were not logged, and a merge fills them in as 0. */
+    if (balance->balanced_bytes > 0 || balance->most_bytes >= balance->total_bytes)
         return share_cell(share_of(balance->balanced_bytes, balance->total_bytes));
     double speed_up = share_of(balance->total_bytes, balance->most_bytes);
     return share_cell((speed_up - 1) / (balance->threads - 1));

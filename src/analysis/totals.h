@@ -14,12 +14,13 @@ struct generation_totals {
 struct work_balance {
     uint64_t total_bytes, balanced_bytes, most_bytes;
     uint32_t threads;
-    bool has_balanced;
+    const struct process *process;
+    bool mixes_processes;
 };
 
 void work_balance_add(struct work_balance *balance, const struct collection *collection);
 
-/* From 0, serial, to 1, perfect. Missing if no parallel collection copied anything. */
+/* From 0, serial, to 1, perfect. Missing unless just one process copied in parallel. */
 struct cell work_balance_cell(const struct work_balance *balance);
 
 /* The first processes' heaps are kept apart. Any more share the last one. */

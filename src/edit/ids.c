@@ -1,5 +1,7 @@
 #include "edit/ids.h"
 
+#include "model/censuses.h"
+
 #include <glib.h>
 
 static const enum id_space SPACE_OF[EVL_FIELD_TYPE_COUNT] = {
@@ -85,17 +87,6 @@ bool is_info_table_sample(const struct evl_event *event, uint64_t *address)
 {
     if (event->id != EVL_HEAP_PROF_SAMPLE_STRING)
         return false;
-    struct evl_bytes label = evl_decode_heap_prof_sample_string(event).label;
-    struct evl_bytes prefix = bytes_of("0x");
-    if (!bytes_start_with(label, prefix))
-        return false;
-    struct evl_bytes digits = bytes_after(label, prefix.size);
-    *address = 0;
-    for (size_t i = 0; i < digits.size; i++) {
-        int digit = g_ascii_xdigit_value((char)digits.data[i]);
-        if (digit < 0 || ckd_mul(address, *address, 16))
-            return false;
-        *address += (unsigned)digit;
-    }
+    *address = address_of_label(evl_decode_heap_prof_sample_string(event).label);
     return *address != 0;
 }

@@ -4,17 +4,10 @@
 
 static constexpr size_t PIECE_SIZE = 64 * KIB;
 
-static enum evl_status or_fail(const struct log *log, enum evl_status status)
-{
-    if (status < 0)
-        fail("%s: %s", log->name, log->error.text);
-    return status;
-}
-
 struct log *log_open_to_rescan(const char *path)
 {
     struct log *log = log_open(path);
-    or_fail(log, evl_source_keep(&log->source));
+    log_check(log, evl_source_keep(&log->source));
     return log;
 }
 
@@ -41,8 +34,9 @@ static void push_piece(struct rescan *rescan)
     struct log *log = rescan->log;
     uint8_t piece[PIECE_SIZE];
     size_t size = min_u64(sizeof piece, log->source.position - rescan->bytes_read);
-    or_fail(log, evl_source_read_again(&log->source, piece, size, rescan->bytes_read, &log->error));
-    or_fail(log, evl_source_push(&rescan->source, (struct evl_bytes){piece, size}));
+    log_check(log,
+              evl_source_read_again(&log->source, piece, size, rescan->bytes_read, &log->error));
+    log_check(log, evl_source_push(&rescan->source, (struct evl_bytes){piece, size}));
     rescan->bytes_read += size;
     rescan->source.push_ended = rescan->bytes_read == log->source.position;
     show_progress("Writing", share_of(rescan->bytes_read, log->source.position));
@@ -54,7 +48,7 @@ bool rescan_refill(struct rescan *rescan)
     for (;;) {
         enum evl_status status =
             evl_scanner_next(&rescan->scanner, rescan->events, RESCAN_BATCH_SIZE, &rescan->count);
-        if (or_fail(rescan->log, status) == EVL_OK)
+        if (log_check(rescan->log, status) == EVL_OK)
             return true;
         rescan->count = 0;
         if (status == EVL_END)

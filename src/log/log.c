@@ -4,13 +4,14 @@
 #include "log/gaps.h"
 #include "log/hp_file.h"
 #include "log/problems.h"
+#include "read/split.h"
 #include "support/text.h"
 #include "support/units.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-static enum evl_status check(const struct log *log, enum evl_status status)
+enum evl_status log_check(const struct log *log, enum evl_status status)
 {
     if (status < 0)
         fail("%s: %s", log->name, log->error.text);
@@ -28,7 +29,7 @@ struct log *log_open(const char *path)
         evl_source_open_fd(&log->source, STDIN_FILENO, &log->error);
     else
         evl_source_open_file(&log->source, path, &log->error);
-    check(log, log->error.status);
+    log_check(log, log->error.status);
     evl_scanner_init(&log->scanner, &log->source);
     return log;
 }
@@ -44,7 +45,7 @@ static bool holds_hp_file(struct log *log)
 {
     uint8_t start[64];
     size_t size = evl_source_peek(&log->source, start, sizeof start);
-    check(log, log->error.status);
+    log_check(log, log->error.status);
     return is_hp_file((struct evl_bytes){start, size});
 }
 
@@ -63,7 +64,7 @@ static void replace_hp_file(struct log *log)
     lseek(fd, 0, SEEK_SET);
     evl_source_open_fd(&log->source, fd, &log->error);
     log->source.owns_fd = true;
-    check(log, log->error.status);
+    log_check(log, log->error.status);
 }
 
 struct log *log_open_sorted(const char *path)
@@ -72,9 +73,13 @@ struct log *log_open_sorted(const char *path)
     log->is_from_hp_file = holds_hp_file(log);
     if (log->is_from_hp_file)
         replace_hp_file(log);
-    check(log, evl_index_init(&log->index, &log->scanner));
-    while (check(log, evl_index_extend(&log->index)) == EVL_OK)
-        show_reading(log);
+    log_check(log, evl_index_init(&log->index, &log->scanner));
+    if (log_check(log, evl_index_extend(&log->index)) == EVL_OK) {
+        struct evl_split *split = evl_split_begin(&log->index);
+        while (log_check(log, evl_split_extend(split, &log->index)) == EVL_OK)
+            show_reading(log);
+        evl_split_free(split);
+    }
     hide_progress();
     return log;
 }
@@ -97,7 +102,7 @@ enum exit_code log_close(struct log *log)
 enum evl_status log_scan(struct log *log, struct evl_event *events, size_t room, size_t *count)
 {
     uint64_t bytes_before = log->scanner.health.bytes;
-    enum evl_status status = check(log, evl_scanner_next(&log->scanner, events, room, count));
+    enum evl_status status = log_check(log, evl_scanner_next(&log->scanner, events, room, count));
     if (status == EVL_END)
         hide_progress();
     else if (log->scanner.health.bytes != bytes_before)
@@ -109,7 +114,7 @@ struct pass pass_begin(struct log *log, struct evl_selection selection)
 {
     struct pass pass = {.log = log, .stream = evl_stream_open(&log->index, selection, &log->error)};
     if (!pass.stream)
-        check(log, evl_fail_memory(&log->error));
+        log_check(log, evl_fail_memory(&log->error));
     return pass;
 }
 
@@ -130,7 +135,7 @@ const struct evl_batch *pass_next_batch(struct pass *pass)
 {
     const struct log *log = pass->log;
     pass->next = 0;
-    if (check(log, evl_stream_next(pass->stream, &pass->batch)) == EVL_END) {
+    if (log_check(log, evl_stream_next(pass->stream, &pass->batch)) == EVL_END) {
         pass->batch = nullptr;
     } else if (!log->hides_progress) {
         uint64_t done_ns = pass->batch->events[0].time_ns - log->index.earliest_ns;

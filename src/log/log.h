@@ -24,6 +24,9 @@ struct log {
 /* Close it, and warn of whatever was wrong with it. The result is the exit code that this earns. */
 enum exit_code log_close(struct log *log);
 
+/* Pass on a status of the log's source or scanner. An error ends the program. */
+enum evl_status log_check(const struct log *log, enum evl_status status);
+
 /* The next events in file order: EVL_OK, EVL_END or, for a followed file, EVL_AGAIN. */
 enum evl_status log_scan(struct log *log, struct evl_event *events, size_t room, size_t *count);
 

@@ -110,14 +110,17 @@ static uint32_t band_of(struct censuses *censuses, struct evl_bytes key, bool is
     return band->number;
 }
 
-/* The value of a label that is written as %p does on Linux, so that no other has it; or else 0. */
-static uint64_t address_of(struct evl_bytes label)
+uint64_t address_of_label(struct evl_bytes label)
 {
     constexpr size_t prefix = sizeof "0x" - 1;
+    /* clang-format off */
     static const uint8_t digit_plus_one[UINT8_MAX + 1] = {
-        ['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, ['a'] = 11, 12, 13, 14, 15, 16};
-    if (label.size <= prefix || label.size > prefix + (2 * sizeof(uint64_t)) ||
-        !bytes_start_with(label, bytes_of("0x")) || label.data[prefix] == '0')
+        ['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
+        ['a'] = 11, 12, 13, 14, 15, 16,
+        ['A'] = 11, 12, 13, 14, 15, 16,
+    };
+    /* clang-format on */
+    if (label.size > prefix + (2 * sizeof(uint64_t)) || !bytes_start_with(label, bytes_of("0x")))
         return 0;
     uint64_t address = 0;
     for (size_t i = prefix; i < label.size; i++) {
@@ -154,7 +157,7 @@ static void add_held_samples(struct censuses *censuses)
 /* -hi has so many bands that their labels do not fit the processor's cache. Their values do. */
 static void add_labelled_sample(struct censuses *censuses, struct evl_bytes label, uint64_t bytes)
 {
-    uint64_t address = address_of(label);
+    uint64_t address = address_of_label(label);
     if (address == 0) {
         census_sum_add(&censuses->sum, band_of(censuses, label, false), bytes);
         return;

@@ -41,6 +41,9 @@ struct census {
     size_t count;
 };
 
+/* The value of a label of -hi, such as 0x4a10c8; 0 for any other label. */
+uint64_t address_of_label(struct evl_bytes label);
+
 uint64_t census_total(const struct census *census);
 
 /* Whoever is told censuses. What it is given lasts for the call. */

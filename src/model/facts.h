@@ -194,6 +194,8 @@ struct spark {
 struct observer {
     void (*cap_interval)(void *state, const struct cap_interval *interval);
     void (*thread_change)(void *state, const struct thread_change *change);
+    uint16_t from_states; /* a bit for each state whose end `thread_change` wants; 0 is all */
+    void (*thread_gone)(void *state, struct thread *thread); /* after its last change */
     void (*collection)(void *state, const struct collection *collection);
     void (*sync_pause)(void *state, struct range pause); /* of the non-moving collector; uncut */
     void (*heap_sample)(void *state, const struct heap_sample *sample);

@@ -3,10 +3,10 @@
 
 #include "model/model.h"
 
-#define TELL(model, fact, ...)                                                                     \
-    for (size_t i_ = 0; i_ < (model)->on.fact.count; i_++)                                         \
-    (model)->on.fact.items[i_].observer->fact((model)->on.fact.items[i_].state __VA_OPT__(, )      \
-                                                  __VA_ARGS__)
+#define TELL_THESE(listeners, fact, ...)                                                           \
+    for (auto item_ = (listeners).items; item_ < (listeners).items + (listeners).count; item_++)   \
+    item_->observer->fact(item_->state __VA_OPT__(, ) __VA_ARGS__)
+#define TELL(model, fact, ...) TELL_THESE((model)->on.fact, fact, __VA_ARGS__)
 
 /* The time from `since_ns` until now, cut to the range. */
 static inline struct range range_since(const struct model *model, uint64_t since_ns)

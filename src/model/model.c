@@ -56,7 +56,12 @@ void model_observe(struct model *model, const struct observer *observer, void *s
         model->event_listeners[observer->event_ids[i]] |= (uint16_t)(1U << model->on.event.count);
     listen(&model->on.event, observer->event != nullptr, observer, state);
     listen(&model->on.cap_interval, observer->cap_interval != nullptr, observer, state);
-    listen(&model->on.thread_change, observer->thread_change != nullptr, observer, state);
+    for (unsigned from = 0; from < THREAD_STATE_COUNT; from++) {
+        bool is_wanted = observer->from_states == 0 || ((observer->from_states >> from) & 1);
+        listen(&model->on.thread_change[from], observer->thread_change && is_wanted, observer,
+               state);
+    }
+    listen(&model->on.thread_gone, observer->thread_gone != nullptr, observer, state);
     listen(&model->on.collection, observer->collection != nullptr, observer, state);
     listen(&model->on.sync_pause, observer->sync_pause != nullptr, observer, state);
     listen(&model->on.heap_sample, observer->heap_sample != nullptr, observer, state);

@@ -44,8 +44,9 @@ struct model {
     uint32_t threads_in[THREAD_STATE_COUNT + 1];
 
     struct {
-        struct listeners cap_interval, thread_change, collection, sync_pause, heap_sample,
+        struct listeners cap_interval, thread_gone, collection, sync_pause, heap_sample,
             spark_sample, spark, event, finish;
+        struct listeners thread_change[THREAD_STATE_COUNT]; /* by the state that ends */
     } on;
     uint16_t event_listeners[EVL_ID_COUNT]; /* a bit for each of `on.event` */
 };

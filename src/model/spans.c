@@ -224,12 +224,9 @@ static void on_message(void *state, const struct evl_event *event)
 }
 
 /* Another thread may still end the spans of one that is gone. */
-static void on_thread_change(void *state, const struct thread_change *change)
+static void on_thread_gone(void *state, struct thread *thread)
 {
-    if (change->next != THREAD_GONE)
-        return;
     struct spans *spans = state;
-    struct thread *thread = change->thread;
     for (GList *link; (link = g_queue_pop_tail_link(spans_of(spans, thread)));) {
         struct open_span *open = link->data;
         take_times(open, &thread->times);
@@ -261,7 +258,7 @@ struct spans *spans_new(struct model *model, struct span_prefixes prefixes,
         .event = on_message,
         .event_ids = ids,
         .event_id_count = COUNT_OF(ids),
-        .thread_change = on_thread_change,
+        .thread_gone = on_thread_gone,
         .finish = on_finish,
     };
     struct spans *spans = g_new(struct spans, 1);

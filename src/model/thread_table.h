@@ -11,6 +11,7 @@ enum { RECENT_THREADS = 4096 };
 struct thread_table {
     struct thread *recent[RECENT_THREADS]; /* by id, modulo the size */
     GHashTable *older;                     /* those that a newer thread has pushed out */
+    uint32_t highest_older;
     GPtrArray *spare;
     size_t thread_size;
 };
@@ -24,7 +25,7 @@ static inline struct thread *thread_table_find(const struct thread_table *table,
     struct thread *thread = table->recent[id % RECENT_THREADS];
     if (LIKELY(thread && thread->id == id))
         return thread;
-    return g_hash_table_lookup(table->older, id_key(id));
+    return id <= table->highest_older ? g_hash_table_lookup(table->older, id_key(id)) : nullptr;
 }
 
 /* A thread that is all zeros but for its id, which must be new. */

@@ -39,7 +39,7 @@ static void change_state(struct model *model, struct thread *thread, enum thread
     thread->times.ns[THREAD_IN_GC] += change.gc_ns;
     if (thread->in_spark && thread->state == THREAD_RUNNING)
         thread->spark_ran_ns += model->now_ns - max_u64(thread->since_ns, thread->spark_start_ns);
-    TELL(model, thread_change, &change);
+    TELL_THESE(model->on.thread_change[thread->state], thread_change, &change);
 
     model->threads_in[thread->state]--;
     model->threads_in[next]++;
@@ -112,6 +112,7 @@ void on_spark_thread(struct model *model, struct cap *cap, uint32_t id)
 static void remove_thread(struct model *model, struct thread *thread)
 {
     change_state(model, thread, THREAD_GONE, nullptr);
+    TELL(model, thread_gone, thread);
     leave_cap(model, thread);
     thread_table_remove(&model->threads, thread);
 }

@@ -1,6 +1,6 @@
 #include "read/index.h"
 
-enum { BATCH_SIZE = 256, BATCHES_PER_CALL = 1024 };
+enum { BATCH_SIZE = 256, BATCHES_PER_CALL = 128 };
 
 /* Sorting keeps about one chunk per cap in memory, and the index has an entry for each chunk. */
 static constexpr uint64_t USUAL_CHUNK_SIZE = 32 * KIB;
@@ -56,7 +56,8 @@ static bool open_chunk(struct evl_index *index, const struct evl_event *first)
         return false;
     const struct evl_scanner *scanner = index->scanner;
     uint8_t header = 0;
-    while (scanner->headers[header] != scanner->place.frame.header)
+    while (header < scanner->header_count &&
+           scanner->headers[header] != scanner->place.frame.header)
         header++;
     chunks[index->chunk_count++] = (struct evl_chunk){
         .offset = first->offset,
@@ -116,6 +117,16 @@ static int by_earliest_time(const void *a, const void *b)
                        ((const struct evl_chunk *)b)->earliest_ns);
 }
 
+static enum evl_status finish(struct evl_index *index)
+{
+    close_chunk(index);
+    if (index->chunk_count > 0) {
+        qsort(index->chunks, index->chunk_count, sizeof *index->chunks, by_earliest_time);
+        index->earliest_ns = index->chunks[0].earliest_ns;
+    }
+    return EVL_END;
+}
+
 enum evl_status evl_index_extend(struct evl_index *index)
 {
     struct evl_event events[BATCH_SIZE];
@@ -126,10 +137,25 @@ enum evl_status evl_index_extend(struct evl_index *index)
         if (status == EVL_OK && !add_events(index, events, count))
             return evl_fail_memory(index->scanner->source->error);
     }
-    if (status == EVL_END && index->chunk_is_open) {
-        close_chunk(index);
-        qsort(index->chunks, index->chunk_count, sizeof *index->chunks, by_earliest_time);
-        index->earliest_ns = index->chunks[0].earliest_ns;
+    return status == EVL_END ? finish(index) : status;
+}
+
+enum evl_status evl_index_append(struct evl_index *index, const struct evl_index *rest)
+{
+    close_chunk(index);
+    struct evl_chunk *chunks =
+        array_with_room(index->chunks, &index->chunk_capacity,
+                        index->chunk_count + rest->chunk_count, sizeof *chunks);
+    if (!chunks)
+        return evl_fail_memory(index->scanner->source->error);
+    index->chunks = chunks;
+    for (size_t i = 0; i < rest->chunk_count; i++)
+        chunks[index->chunk_count++] = rest->chunks[i];
+    for (size_t cap = 0; cap < rest->cap_count; cap++) {
+        if (!note_cap(index, (uint16_t)cap, rest->cap_latest_ns[cap]))
+            return evl_fail_memory(index->scanner->source->error);
     }
-    return status;
+    evl_id_set_add_all(&index->ids, &rest->ids);
+    index->latest_ns = max_u64(index->latest_ns, rest->latest_ns);
+    return finish(index);
 }

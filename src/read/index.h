@@ -37,5 +37,9 @@ struct evl_index {
 [[nodiscard]] enum evl_status evl_index_init(struct evl_index *index, struct evl_scanner *scanner);
 void evl_index_free(struct evl_index *index);
 
-/* Index a few more megabytes. EVL_OK if there may be more; EVL_END; EVL_AGAIN; or an error. */
+/* Finish an index with a whole one of the rest of the log. EVL_END, or an error. */
+[[nodiscard]] enum evl_status evl_index_append(struct evl_index *index,
+                                               const struct evl_index *rest);
+
+/* Index a little more. EVL_OK if there may be more; EVL_END; EVL_AGAIN; or an error. */
 [[nodiscard]] enum evl_status evl_index_extend(struct evl_index *index);

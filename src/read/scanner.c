@@ -152,6 +152,25 @@ static void begin_skipping(struct evl_scanner *scanner)
     evl_place_leave_block(&scanner->place);
 }
 
+void evl_scanner_init_inside(struct evl_scanner *scanner, struct evl_source *source,
+                             const struct evl_header *header)
+{
+    evl_scanner_init(scanner, source);
+    scanner->place.frame.header = header;
+    scanner->place.frame.offset = scanner->health.bytes = source->position;
+    begin_skipping(scanner);
+}
+
+void evl_scanner_skip_to_end(struct evl_scanner *scanner, const struct evl_scanner *rest)
+{
+    struct evl_health *health = &scanner->health;
+    health->bytes = scanner->source->position = rest->source->position;
+    health->events += rest->health.events;
+    health->blocks += rest->health.blocks;
+    health->complete = health->problem_count == 0;
+    scanner->state = EVL_SCAN_DONE;
+}
+
 static enum evl_status fail_in_first_header(struct evl_scanner *scanner)
 {
     struct evl_error *error = scanner->source->error;
@@ -218,7 +237,7 @@ static void end_skipping(struct evl_scanner *scanner, enum evl_finding found)
 static enum evl_status scan_damage(struct evl_scanner *scanner)
 {
     struct evl_frame *frame = &scanner->place.frame;
-    for (; frame->at < frame->end; evl_frame_skip(frame, 1)) {
+    for (; frame->at != frame->end; evl_frame_skip(frame, 1)) {
         enum evl_finding found = evl_inspect_for_restart(&scanner->place);
         if (found == EVL_FOUND_TOO_LITTLE)
             return read_more(scanner);
@@ -281,6 +300,8 @@ static enum evl_status pass(struct evl_scanner *scanner, enum evl_finding found,
 {
     switch (found) {
     case EVL_FOUND_MARKER:
+        if (marker->offset == scanner->pause_offset)
+            return EVL_AGAIN;
         evl_place_enter_block(&scanner->place, marker);
         scanner->health.blocks++;
         scanner->stream_ended = false;

@@ -15,6 +15,7 @@ struct evl_scanner {
     size_t window_size;
     struct evl_place place;
     bool source_ended;
+    uint64_t pause_offset; /* a block that starts here gives EVL_AGAIN; 0 is none */
 
     struct evl_header *headers[EVL_MAX_HEADERS];
     size_t header_count;
@@ -31,6 +32,14 @@ struct evl_scanner {
 };
 
 void evl_scanner_init(struct evl_scanner *scanner, struct evl_source *source);
+
+/* Start at the first sound block after the source's position, with another scanner's header. */
+void evl_scanner_init_inside(struct evl_scanner *scanner, struct evl_source *source,
+                             const struct evl_header *header);
+
+/* End the scan, counting the rest of the log as such a scanner found it. */
+void evl_scanner_skip_to_end(struct evl_scanner *scanner, const struct evl_scanner *rest);
+
 void evl_scanner_free(struct evl_scanner *scanner);
 
 /*

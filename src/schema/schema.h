@@ -59,5 +59,11 @@ static inline bool evl_id_set_has(const struct evl_id_set *set, enum evl_id id)
     return (set->words[id / 64] >> (id % 64)) & 1;
 }
 
+static inline void evl_id_set_add_all(struct evl_id_set *set, const struct evl_id_set *more)
+{
+    for (size_t i = 0; i < EVL_ID_COUNT / 64; i++)
+        set->words[i] |= more->words[i];
+}
+
 bool evl_id_sets_meet(const struct evl_id_set *a, const struct evl_id_set *b);
 bool evl_id_set_has_class(const struct evl_id_set *set, enum evl_class event_class);

@@ -82,10 +82,8 @@ void validate_log(struct log *log, struct range range, struct validator *validat
     struct evl_selection selection = {.from_ns = range.from_ns, .to_ns = range.to_ns};
     if (gaps.at_start)
         evl_id_set_add(&selection.ids, EVL_CREATE_THREAD);
-    for (size_t i = 0; i < count; i++) {
-        for (size_t word = 0; word < COUNT_OF(selection.ids.words); word++)
-            selection.ids.words[word] |= validators[i].ids.words[word];
-    }
+    for (size_t i = 0; i < count; i++)
+        evl_id_set_add_all(&selection.ids, &validators[i].ids);
 
     struct pass pass = pass_begin(log, selection);
     for (const struct evl_event *event;

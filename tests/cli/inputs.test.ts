@@ -5,8 +5,18 @@ import { once } from "node:events";
 import { appendFileSync, readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
-import { fileWith } from "./support/builder.ts";
-import { awkward, EVLOG, evlog, lines, output, ROOT, run, scratch } from "./support/run.ts";
+import { fileWith, logBytes, message } from "./support/builder.ts";
+import {
+  assertSameText,
+  awkward,
+  EVLOG,
+  evlog,
+  lines,
+  output,
+  ROOT,
+  run,
+  scratch,
+} from "./support/run.ts";
 
 const READABLE: [name: string, events: number, status: number, warning: RegExp][] = [
   ["plain", 2575, 0, /^$/],
@@ -124,4 +134,33 @@ test("every command has help with examples", () => {
   }
   assert.equal(evlog().status, 2);
   assert.equal(evlog("sumary", awkward("plain")).status, 2);
+});
+
+test("a large file, which two threads index, reads as it does through a pipe", () => {
+  const filler = "x".repeat(60);
+  const events = Array.from({ length: 90_000 }, (_, i) =>
+    message((i * 7919) % 5000, i % 3, filler),
+  );
+  const whole = logBytes(events);
+  const damagedAt = (share: number) => {
+    const at = Math.round(whole.length * share);
+    return Buffer.from(whole).fill(0xab, at, at + 4000);
+  };
+  const variants = [
+    whole,
+    whole.subarray(0, -30),
+    ...[0.2, 0.55, 0.9].map(damagedAt),
+    Buffer.concat([whole, readFileSync(awkward("plain"))]),
+    Buffer.concat([readFileSync(awkward("plain")), whole]),
+  ];
+  for (const bytes of variants) {
+    const file = fileWith(bytes);
+    const [split, piped] = [evlog("show", file), run(EVLOG, ["show", "-"], bytes)];
+    assertSameText(split.stdout, piped.stdout);
+    assert.equal(split.stderr.replaceAll(file, "standard input"), piped.stderr);
+    assert.equal(split.status, piped.status);
+  }
+  const copy = scratch("copy.eventlog");
+  output("cut", "--from", "0s", fileWith(whole), "-o", copy);
+  assert.equal(lines(output("inc", copy)).length, events.length);
 });

@@ -12,21 +12,26 @@ struct black_holes {
     struct culprit waiter;
 };
 
-static void on_thread_change(void *state, const struct thread_change *change)
+static void on_unblocked(void *state, const struct thread_change *change)
 {
     struct black_holes *holes = state;
-    const struct thread *thread = change->thread;
-    if (UNLIKELY(thread->state == THREAD_ON_BLACK_HOLE) && range_length(change->range) > 0) {
-        holes->count++;
-        sliced_time_add(&holes->blocked, holes->file->slicing, change->range, 1);
-    }
-    if (change->next == THREAD_GONE)
-        culprit_offer(&holes->waiter, thread, thread->times.ns[THREAD_ON_BLACK_HOLE]);
+    holes->count += range_length(change->range) > 0;
+    sliced_time_add(&holes->blocked, holes->file->slicing, change->range, 1);
+}
+
+static void on_thread_gone(void *state, struct thread *thread)
+{
+    struct black_holes *holes = state;
+    culprit_offer(&holes->waiter, thread, thread->times.ns[THREAD_ON_BLACK_HOLE]);
 }
 
 static void start(void *state, struct model *model)
 {
-    static const struct observer observer = {.thread_change = on_thread_change};
+    static const struct observer observer = {
+        .thread_change = on_unblocked,
+        .from_states = 1 << THREAD_ON_BLACK_HOLE,
+        .thread_gone = on_thread_gone,
+    };
     model_observe(model, &observer, state);
 }
 

@@ -68,16 +68,18 @@ static void judge(struct stalls *stalls, const struct stops *stops)
         add_stops(&stalls->very_late, stops);
 }
 
-static void on_thread_change(void *state, const struct thread_change *change)
+static void on_stop(void *state, const struct thread_change *change)
+{
+    const struct cap *leader = change->thread->cap->process->leader;
+    if (UNLIKELY(leader) && leader->gc_stage == GC_REQUESTED)
+        note_stop(state, change->thread, leader->collection.request_ns);
+}
+
+static void on_thread_gone(void *state, struct thread *thread)
 {
     struct stalls *stalls = state;
-    struct thread *thread = change->thread;
-    const struct cap *leader = thread->cap->process->leader;
-    if (UNLIKELY(leader) && thread->state == THREAD_RUNNING && leader->gc_stage == GC_REQUESTED)
-        note_stop(stalls, thread, leader->collection.request_ns);
-
     const struct stops *stops = thread_slot(thread, stalls->slot);
-    if (change->next != THREAD_GONE || stops->count == 0)
+    if (stops->count == 0)
         return;
     culprit_offer(&stalls->culprit, thread, stops->late_ns);
     if (stops->count < ENOUGH_STOPS)
@@ -88,7 +90,11 @@ static void on_thread_change(void *state, const struct thread_change *change)
 
 static void start(void *state, struct model *model)
 {
-    static const struct observer observer = {.thread_change = on_thread_change};
+    static const struct observer observer = {
+        .thread_change = on_stop,
+        .from_states = 1 << THREAD_RUNNING,
+        .thread_gone = on_thread_gone,
+    };
     ((struct stalls *)state)->slot = model_add_thread_slot(model, sizeof(struct stops));
     model_observe(model, &observer, state);
 }

@@ -30,9 +30,10 @@ struct imbalance {
     struct culprit top;
 };
 
-static void note_end(struct imbalance *imbalance, const struct thread *thread,
-                     const struct marks *marks)
+static void on_thread_gone(void *state, struct thread *thread)
 {
+    struct imbalance *imbalance = state;
+    const struct marks *marks = thread_slot(thread, imbalance->slot);
     imbalance->all_ns += marks->alone_ns;
     if (thread->is_system || marks->has_slept || thread->times.ns[THREAD_RUNNING] < LEAST_WORK_NS)
         return;
@@ -67,13 +68,12 @@ static void on_thread_change(void *state, const struct thread_change *change)
         marks->was_woken = true;
         marks->has_slept |= change->waker->is_system;
     }
-    if (change->next == THREAD_GONE)
-        note_end(imbalance, thread, marks);
 }
 
 static void start(void *state, struct model *model)
 {
-    static const struct observer observer = {.thread_change = on_thread_change};
+    static const struct observer observer = {.thread_change = on_thread_change,
+                                             .thread_gone = on_thread_gone};
     ((struct imbalance *)state)->slot = model_add_thread_slot(model, sizeof(struct marks));
     model_observe(model, &observer, state);
 }

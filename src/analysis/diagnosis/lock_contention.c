@@ -87,8 +87,10 @@ static void note_wakeup(struct locks *locks, const struct thread_change *change,
     turns->stopped_ns = stopped_ns;
 }
 
-static void note_end(struct locks *locks, const struct thread *thread, struct turns *turns)
+static void on_thread_gone(void *state, struct thread *thread)
 {
+    struct locks *locks = state;
+    struct turns *turns = thread_slot(thread, locks->slot);
     /* Being refused costs time only if the thread had work of its own to do. */
     if (turns->refusals >= FEWEST_TURNS &&
         thread->times.ns[THREAD_RUNNING] >= turns->refused_ns / PEER_FACTOR) {
@@ -117,13 +119,15 @@ static void on_thread_change(void *state, const struct thread_change *change)
         note_wakeup(locks, change, turns);
     else if (thread_state_is_blocked(change->next))
         turns->has_turn = false;
-    else if (change->next == THREAD_GONE)
-        note_end(locks, thread, turns);
 }
 
 static void start(void *state, struct model *model)
 {
-    static const struct observer observer = {.thread_change = on_thread_change};
+    static const struct observer observer = {
+        .thread_change = on_thread_change,
+        .from_states = (1 << THREAD_RUNNING) | (1 << THREAD_ON_MVAR) | (1 << THREAD_ON_STM),
+        .thread_gone = on_thread_gone,
+    };
     ((struct locks *)state)->slot = model_add_thread_slot(model, sizeof(struct turns));
     model_observe(model, &observer, state);
 }

@@ -49,13 +49,10 @@ static void add_survivor(struct leak *leak, const struct thread *thread)
         alive->example = thread->id;
 }
 
-static void on_thread_change(void *state, const struct thread_change *change)
+static void on_thread_gone(void *state, struct thread *thread)
 {
-    if (change->next != THREAD_GONE)
-        return;
     struct leak *leak = state;
     const struct model *model = leak->file->model;
-    const struct thread *thread = change->thread;
     if (could_be_main(leak, thread) && model_in_range(model)) {
         leak->main_thread = thread->id;
         leak->alive = (struct survivors){};
@@ -72,7 +69,7 @@ static void on_thread_change(void *state, const struct thread_change *change)
 
 static void start(void *state, struct model *model)
 {
-    static const struct observer observer = {.thread_change = on_thread_change};
+    static const struct observer observer = {.thread_gone = on_thread_gone};
     struct leak *leak = state;
     leak->kinds = named_table_new(sizeof(struct kind), nullptr);
     leak->scratch = output_to_memory();
