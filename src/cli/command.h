@@ -27,6 +27,7 @@ struct command {
     const char *name;
     const char *operands; /* for the usage line */
     size_t fewest_operands, most_operands;
+    bool takes_hp_files;
     const char *purpose; /* one line */
     const char *details; /* a paragraph, or several with "\n" between them */
     const char *examples;

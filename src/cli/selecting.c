@@ -53,7 +53,8 @@ struct log *open_range(const struct arguments *arguments, const char *path, stru
 {
     check_time(arguments, &FROM_OPTION);
     check_time(arguments, &TO_OPTION);
-    struct log *log = log_open_sorted(path);
+    struct log *log =
+        arguments->command->takes_hp_files ? log_open_sorted_or_hp(path) : log_open_sorted(path);
 
     *range = ALL_TIME;
     bool has_from = has_option(arguments, &FROM_OPTION);

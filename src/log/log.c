@@ -67,12 +67,8 @@ static void replace_hp_file(struct log *log)
     log_check(log, log->error.status);
 }
 
-struct log *log_open_sorted(const char *path)
+static struct log *sort(struct log *log)
 {
-    struct log *log = log_open(path);
-    log->is_from_hp_file = holds_hp_file(log);
-    if (log->is_from_hp_file)
-        replace_hp_file(log);
     log_check(log, evl_index_init(&log->index, &log->scanner));
     if (log_check(log, evl_index_extend(&log->index)) == EVL_OK) {
         struct evl_split *split = evl_split_begin(&log->index);
@@ -82,6 +78,20 @@ struct log *log_open_sorted(const char *path)
     }
     hide_progress();
     return log;
+}
+
+struct log *log_open_sorted(const char *path)
+{
+    return sort(log_open(path));
+}
+
+struct log *log_open_sorted_or_hp(const char *path)
+{
+    struct log *log = log_open(path);
+    log->is_from_hp_file = holds_hp_file(log);
+    if (log->is_from_hp_file)
+        replace_hp_file(log);
+    return sort(log);
 }
 
 enum exit_code log_close(struct log *log)
@@ -159,6 +169,11 @@ struct model *log_new_model(const struct log *log, struct range range)
 
 void log_run_model(struct log *log, struct model *model)
 {
+    if (log->index.has_overlapping_streams)
+        print_warning("%s: it joins logs whose times overlap, so they are of different runs\n"
+                      "The figures confuse their threads and caps. Read the logs one by one, or "
+                      "join them with `evlog merge`.",
+                      log->name);
     struct pass pass = pass_begin(log, evl_select_all());
     const struct evl_batch *batch = pass_next_batch(&pass);
     while (batch && model_feed(model, batch->events, batch->count))

@@ -18,8 +18,11 @@ struct log {
 /* Open a log to be read once, in file order. "-" is standard input. */
 [[nodiscard]] struct log *log_open(const char *path);
 
-/* Open a log or a .hp file and index it, to be read in time order any number of times. */
+/* Open a log and index it, to be read in time order any number of times. */
 [[nodiscard]] struct log *log_open_sorted(const char *path);
+
+/* The same, but a .hp file is taken too, as the eventlog of its censuses. */
+[[nodiscard]] struct log *log_open_sorted_or_hp(const char *path);
 
 /* Close it, and warn of whatever was wrong with it. The result is the exit code that this earns. */
 enum exit_code log_close(struct log *log);

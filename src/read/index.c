@@ -88,6 +88,16 @@ static bool note_cap(struct evl_index *index, uint16_t cap, uint64_t time_ns)
     return true;
 }
 
+/* A restarted log carries on the clock of the one before. Another run's starts again. */
+static void note_stream(struct evl_index *index, uint64_t earliest_ns)
+{
+    if (index->streams != index->scanner->health.streams) {
+        index->streams = index->scanner->health.streams;
+        index->earlier_streams_ns = index->latest_ns;
+    }
+    index->has_overlapping_streams |= earliest_ns < index->earlier_streams_ns / 2;
+}
+
 static bool add_events(struct evl_index *index, const struct evl_event *events, size_t count)
 {
     if (!chunk_can_take(index, &events[0])) {
@@ -107,6 +117,7 @@ static bool add_events(struct evl_index *index, const struct evl_event *events, 
     chunk->earliest_ns = min_u64(chunk->earliest_ns, earliest_ns);
     chunk->latest_ns = max_u64(chunk->latest_ns, latest_ns);
     chunk->size = (uint32_t)(last->offset + evl_wire_size(last) - chunk->offset);
+    note_stream(index, earliest_ns);
     index->latest_ns = max_u64(index->latest_ns, latest_ns);
     return note_cap(index, last->cap, latest_ns);
 }

@@ -26,6 +26,8 @@ struct evl_index {
     struct evl_id_set ids;
     uint64_t *cap_latest_ns; /* by cap: the time of its last event */
     size_t cap_count, cap_capacity;
+    bool has_overlapping_streams; /* a later one goes well back into an earlier one's time */
+    uint64_t streams, earlier_streams_ns;
 
     /* Of the last chunk, while it grows. */
     bool chunk_is_open;

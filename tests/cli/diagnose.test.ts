@@ -66,10 +66,10 @@ test("a finding names its thread, and holds in its own range and not after it", 
 
 test("heap-growth names the growing band and its source, and compare shows bands", () => {
   const evidence = (name: string) =>
-    json("diagnose", workload(name)).findings.find((row: Json) => row.cause === "heap-growth")
+    json("diagnose", join(ROOT, `tests/fixtures/profiles/${name}.eventlog.zst`)).findings[0]
       .evidence;
-  assert.match(evidence("heap"), /What grows: main:Main.LeakedSession \(\+/);
-  assert.match(evidence("heap-prof"), /What grows: \S*rememberSession.* at \S*Heap.hs:17/);
+  assert.match(evidence("leak"), /What grows: main:Main.LeakedSession \(\+/);
+  assert.match(evidence("leak-prof"), /What grows: \S*rememberSession.* at \S*Heap.hs:17/);
 
   const { bands } = json("compare", workload("heap"), workload("heap"));
   const [leak] = json("heap", "--sort", "peak", workload("heap")).bands;

@@ -48,6 +48,11 @@ for (const [name, events, status, warning] of READABLE) {
   });
 }
 
+test("logs of different runs that were joined get a warning from the analyses", () => {
+  const joined = Buffer.concat(["plain", "throw-to"].map((name) => readFileSync(awkward(name))));
+  assert.match(run(EVLOG, ["summary", "-"], joined).stderr, /different runs[\s\S]*evlog merge/);
+});
+
 test("a bad byte becomes U+FFFD, and throwTo is named", () => {
   assert.equal(output("show", awkward("bad-utf8")).match(/\ufffd/g)?.length, 1);
   assert.match(output("show", awkward("throw-to")), /stopping thread 5 \(blocked in throwTo\)/);
@@ -62,6 +67,7 @@ test("what cannot be read gets one line that says why", () => {
     [scratch("absent.eventlog"), /No such file/],
     [fileWith("version https://git-lfs.github.com/spec/v1\noid sha256:0\n"), /Git LFS/],
     [fileWith("\tTue Jan  5 2027 Time and Allocation Profiling Report  (Final)\n"), /\.prof/],
+    [fileWith('JOB "app"\nDATE "today"\n'), /evlog heap/],
     [fileWith("hello"), /not an eventlog/],
   ];
   for (const [file, words] of cases) {

@@ -12,8 +12,8 @@ import {
   logsIn,
   output,
   ROOT,
+  recorded,
   sum,
-  workload,
   workloadLogs,
 } from "./support/run.ts";
 
@@ -63,9 +63,9 @@ for (const log of [...workloadLogs(), ...logsIn(join(ROOT, "tests/cases/recorded
 }
 
 test("plain `evlog FILE` is the summary, and fits on a screen", () => {
-  const screen = output(workload("sparks"));
-  assert.equal(screen, output("summary", workload("sparks")));
-  assert.ok(lines(screen).length <= 45);
+  const screen = output(recorded("pixels"));
+  assert.equal(screen, output("summary", recorded("pixels")));
+  assert.ok(lines(screen).length <= 36);
   assert.ok(lines(screen).every((line) => line.length <= 100));
 });
 

@@ -314,6 +314,7 @@ const struct command HEAP_COMMAND = {
     .operands = "FILE",
     .fewest_operands = 1,
     .most_operands = 1,
+    .takes_hp_files = true,
     .purpose = "Show what fills the heap, and what grows",
     .details = "It reads a heap profile (+RTS -l -hT, or any other -h) from an eventlog or a .hp "
                "file. A band with a steep slope and a fit near 1 is a likely leak. With --from "

@@ -1,17 +1,9 @@
 // Well-framed logs whose events make no sense together, for what must hold on any input.
 import { type Event, event, NO_CAP, text, u16, u32, u64 } from "./builder.ts";
-
-/** A seeded generator of whole numbers below a limit. */
-function generator(seed: number): (limit: number) => number {
-  let state = seed + 1;
-  return (limit) => {
-    state = (state * 48271) % 2147483647;
-    return state % limit;
-  };
-}
+import { randomNumbers } from "./profiles.ts";
 
 export function nonsense(seed: number, count: number): Event[] {
-  const below = generator(seed * 7919);
+  const below = randomNumbers(seed);
   const oneOf = <T>(...choices: T[]): T => choices[below(choices.length)] as T;
   const thread = () => u32(oneOf(below(6), below(6), 4096 + below(3), 0xffffffff));
   const cap = () => oneOf(0, 1, 2, 0, 1, 2, 65534, NO_CAP);

@@ -88,7 +88,12 @@ export function runWorkload(name: string, amount: number, ...flags: readonly str
   const cwd = scratch(name);
   mkdirSync(cwd);
   const args = [String(amount), "+RTS", ...flags];
-  const result = spawnSync(join(WORKLOADS, "build", name), args, { cwd, encoding: "utf8" });
+  const attempt = () => spawnSync(join(WORKLOADS, "build", name), args, { cwd, encoding: "utf8" });
+  let result = attempt();
+  // GHC 9.0's threaded runtime crashes now and then under -hb.
+  for (let retries = 0; result.signal !== null && retries < 3; retries++) {
+    result = attempt();
+  }
   assert.equal(result.status, 0, `${name}: ${result.error ?? result.stderr}`);
   return join(cwd, name);
 }
