@@ -28,7 +28,9 @@ static const char *parse_limit(const char *text, struct budget *budget)
     else if (g_str_has_suffix(budget->figure, "_bytes"))
         expected = parse_bytes(text, &amount) ? nullptr : "a size, such as 512MiB";
     else
-        return parse_real(text, "", &budget->limit) ? nullptr : "a number";
+        return parse_real(text, "", &budget->limit)
+                   ? nullptr
+                   : "a plain number, unless the name ends in _ns or _bytes";
     budget->limit = (double)amount;
     return expected;
 }
@@ -39,7 +41,7 @@ char *budget_parse(const char *text, struct budget *budget)
     /* A span's name may have these signs in it, so the comparison is the last of them. */
     const char *sign = MAX(strrchr(text, '>'), strrchr(text, '<'));
     if (!sign || sign == text)
-        return g_strdup("it needs a figure, one of > >= < <=, and a limit");
+        return g_strdup("it needs a figure, one of > >= < <=, and a limit, all in quotes");
     budget->figure = g_strstrip(g_strndup(text, (size_t)(sign - text)));
     budget->fails_above = *sign == '>';
     budget->fails_below = *sign == '<';

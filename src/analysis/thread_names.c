@@ -15,28 +15,31 @@ const struct state_names THREAD_STATES[THREAD_STATE_COUNT] = {
     [THREAD_ON_OTHER] = {{"blocked_other_ns", "Other", true}, "blocked, or not recorded"},
 };
 
-struct evl_bytes group_name(const struct thread *thread, struct output *scratch)
+struct evl_bytes fold_numbers(struct evl_bytes label, struct output *scratch)
 {
-    struct evl_bytes label = thread->label;
-    if (!label.data)
-        return bytes_of(thread->is_spark_thread ? "(spark threads)" : "(no label)");
-
+    const uint8_t *end = label.data + label.size;
     scratch->at = scratch->start;
     char *at = output_room(scratch, label.size);
-    for (const uint8_t *next = label.data; next < label.data + label.size;) {
+    for (const uint8_t *next = label.data; next < end;) {
         if (!g_ascii_isdigit(*next)) {
             *at++ = (char)*next++;
             continue;
         }
-        /* A label has a NUL after it, which ends any number. */
-        bool is_hex = next[0] == '0' && next[1] == 'x';
+        bool is_hex = next + 1 < end && next[0] == '0' && next[1] == 'x';
         next += is_hex ? strlen("0x") : 0;
-        while (is_hex ? g_ascii_isxdigit(*next) : g_ascii_isdigit(*next))
+        while (next < end && (is_hex ? g_ascii_isxdigit(*next) : g_ascii_isdigit(*next)))
             next++;
         *at++ = '#';
     }
     scratch->at = at;
     return output_bytes(scratch);
+}
+
+struct evl_bytes group_name(const struct thread *thread, struct output *scratch)
+{
+    if (!thread->label.data)
+        return bytes_of(thread->is_spark_thread ? "(spark threads)" : "(no label)");
+    return fold_numbers(thread->label, scratch);
 }
 
 char *thread_name(uint32_t id, struct evl_bytes label)

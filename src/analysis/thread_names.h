@@ -6,9 +6,12 @@
 #include "support/output.h"
 
 /*
- * The name of a thread's group: its label with each number as #, so that request-17 and request-18
- * are one group. The result lasts until `scratch` is used again.
+ * A label with each number as #, so that request-17 and request-18 are one group. The result lasts
+ * until `scratch` is used again.
  */
+struct evl_bytes fold_numbers(struct evl_bytes label, struct output *scratch);
+
+/* The same, or a name for the threads that have no label. */
 struct evl_bytes group_name(const struct thread *thread, struct output *scratch);
 
 /* Such as `thread 7 "worker"`, for g_free(). */

@@ -22,7 +22,7 @@ GArray *budgets_wanted(const struct arguments *arguments, bool has_old_run)
         struct budget budget;
         g_autofree char *problem = budget_parse(*text, &budget);
         if (problem)
-            fail_usage("--fail-if '%s': %s\nPut it in quotes, as in 'max_pause_ns>10ms'.", *text,
+            fail_usage("--fail-if '%s': %s\nFor example: --fail-if 'max_pause_ns>10ms'", *text,
                        problem);
         if (budget.is_change && !has_old_run)
             fail_usage("--fail-if '%s' is about a change, which takes two runs\n"

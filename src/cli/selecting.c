@@ -100,6 +100,13 @@ static GHashTable *parse_caps(char **items)
     return caps;
 }
 
+static void warn_if_absent(void *cap, void *, void *context)
+{
+    const struct log *log = context;
+    if (id_of_key(cap) != EVL_NO_CAP && id_of_key(cap) >= log->index.cap_count)
+        print_warning("%s has no events on cap %u", log->name, (unsigned)id_of_key(cap));
+}
+
 static void add_types_named(struct evl_id_set *ids, const char *name)
 {
     uint64_t number;
@@ -137,6 +144,8 @@ struct log *open_filtered(const struct arguments *arguments, const char *path,
         filter->pattern = pattern_new(option_value(arguments, &GREP_OPTION));
 
     struct log *log = open_range(arguments, path, &filter->range);
+    if (filter->caps)
+        g_hash_table_foreach(filter->caps, warn_if_absent, log);
     if (has_option(arguments, &THREAD_OPTION))
         filter->threads = find_threads(log, option_values(arguments, &THREAD_OPTION));
     return log;

@@ -1,5 +1,7 @@
 #include "cli/terminal.h"
 
+#include "support/text.h"
+
 #include <signal.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -61,7 +63,7 @@ struct output output_to_pager(void)
     if (!wants_decoration() || !command || *command == '\0')
         return output_to_stdout();
 
-    g_setenv("LESS", "FRX", false);
+    g_setenv("LESS", "FRSX", false);
     pager = popen(command, "w"); /* NOLINT(bugprone-command-processor): $PAGER is a command */
     if (!pager)
         return output_to_stdout();
@@ -78,13 +80,27 @@ void close_pager(struct output *out)
     wait_for_pager();
 }
 
+static bool fits_terminal(struct evl_bytes text)
+{
+    struct winsize size = terminal_size();
+    size_t rows = 0;
+    size_t column = 0;
+    bool in_colour_code = false;
+    while (text.size > 0 && size.ws_row > 0) {
+        gunichar character = take_character(&text);
+        in_colour_code |= character == '\033';
+        column = character == '\n' ? 0 : column + !in_colour_code;
+        rows += character == '\n';
+        in_colour_code &= character != 'm';
+        if (rows >= size.ws_row || column > size.ws_col)
+            return false;
+    }
+    return true;
+}
+
 void print_paged(struct evl_bytes text)
 {
-    size_t lines = 0;
-    for (size_t i = 0; i < text.size; i++)
-        lines += text.data[i] == '\n';
-    size_t rows = terminal_size().ws_row;
-    struct output out = rows > 0 && lines >= rows ? output_to_pager() : output_to_stdout();
+    struct output out = fits_terminal(text) ? output_to_stdout() : output_to_pager();
     put_bytes(&out, text);
     close_pager(&out);
 }

@@ -13,5 +13,5 @@ struct output output_to_pager(void);
 /* Close the output, and wait until the user has left the pager. */
 void close_pager(struct output *out);
 
-/* Print some text, through a pager if it is taller than the terminal. */
+/* Print some text, through a pager if it does not fit the terminal. */
 void print_paged(struct evl_bytes text);

@@ -89,7 +89,6 @@ void on_gc_request(struct model *model, struct cap *cap, bool is_parallel)
     cap->gc_stage = GC_REQUESTED;
     cap->led_gc = true;
     set_leader(model, cap->process, cap);
-    cap->process->makes_requests = true;
 }
 
 void note_late_stop(struct model *model, const struct cap *cap, const struct thread *thread)
@@ -116,7 +115,9 @@ void on_gc_start(struct model *model, struct cap *cap)
         collection_close(model, cap);
         cap->collection.request_ns = model->now_ns;
         /* The non-threaded runtime makes no requests. */
-        cap->led_gc = !process->makes_requests && !process->leader;
+        bool has_requests =
+            model_has(model, EVL_REQUEST_SEQ_GC) || model_has(model, EVL_REQUEST_PAR_GC);
+        cap->led_gc = !process->leader && (process->caps->len == 1 || !has_requests);
     }
     cap->collection.start_ns = model->now_ns;
     cap->gc_stage = GC_STARTED;

@@ -95,7 +95,6 @@ struct process {
     uint64_t sync_start_ns;
     uint64_t stopped_since_ns;
     uint64_t stopped_ns; /* earlier stops, within the range */
-    bool makes_requests;
 };
 
 static inline bool process_is_stopped(const struct process *process)

@@ -122,12 +122,11 @@ static void end(struct spans *spans, struct open_span *open, bool is_finished)
 static struct open_span *find_own(struct spans *spans, const struct evl_event *event,
                                   struct evl_bytes key)
 {
-    const struct thread *thread = model_running_thread(spans->model, event);
-    const GList *link = spans_of(spans, (struct thread *)thread)->head;
+    struct thread *thread = model_running_thread(spans->model, event);
+    const GList *link = thread ? spans_of(spans, thread)->head : nullptr;
     for (int i = 0; link && i < OWN_SPANS_SEARCHED; i++, link = link->next) {
         struct open_span *open = link->data;
-        if (open->key && bytes_equal(open->key->text, key) &&
-            open->process == process_of(spans, event))
+        if (open->key && bytes_equal(open->key->text, key))
             return open;
     }
     return nullptr;

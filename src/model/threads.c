@@ -243,6 +243,7 @@ void on_thread_label(struct model *model, struct cap *cap, struct evl_thread_lab
     if (!thread)
         return;
     thread_set_label(thread, label.text);
+    thread->is_spark_thread |= bytes_equal(label.text, bytes_of("spark evaluator"));
     thread->is_system = bytes_start_with(label.text, bytes_of("IOManager")) ||
                         bytes_equal(label.text, bytes_of("TimerManager"));
 }

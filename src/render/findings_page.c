@@ -39,6 +39,12 @@ static void put_finding(struct page *page, const struct table *findings, size_t 
     page_paragraph(page, STYLE_PLAIN, "     Try   ", table_cell(findings, row, "advice").text);
 }
 
+static const char *none_text(const struct report *report)
+{
+    return report_cell(report, "finding_count").is_missing ? "none in what could be checked"
+                                                           : "none";
+}
+
 void page_top_findings(struct page *page, const struct report *report)
 {
     const struct table *findings = report_table(report, "findings");
@@ -46,7 +52,7 @@ void page_top_findings(struct page *page, const struct report *report)
     g_autofree char *more =
         g_strdup_printf("the first %zu of %zu; `evlog diagnose` has them all", TOP_FINDINGS, count);
     const char *remark = count > TOP_FINDINGS ? more : nullptr;
-    page_heading(page, "Findings", count == 0 ? "none" : remark);
+    page_heading(page, "Findings", count == 0 ? none_text(report) : remark);
     for (size_t row = 0; row < min_u64(count, TOP_FINDINGS); row++)
         put_finding(page, findings, row, false);
 }
@@ -55,7 +61,7 @@ void page_findings(struct page *page, const struct report *report)
 {
     const struct table *findings = report_table(report, "findings");
     size_t count = table_row_count(findings);
-    page_heading(page, "Findings", count == 0 ? "none" : "the costliest first");
+    page_heading(page, "Findings", count == 0 ? none_text(report) : "the costliest first");
     for (size_t row = 0; row < count; row++) {
         put_char(page->out, '\n');
         put_finding(page, findings, row, true);

@@ -1,5 +1,6 @@
 #include "select/lookup.h"
 
+#include "analysis/thread_names.h"
 #include "support/units.h"
 
 uint64_t find_marker(struct log *log, const char *text, uint64_t from_ns)
@@ -29,16 +30,20 @@ uint64_t find_marker(struct log *log, const char *text, uint64_t from_ns)
 static void add_labelled(struct log *log, const char *label, GHashTable *threads)
 {
     struct evl_bytes wanted = bytes_of(label);
+    bool is_group = strchr(label, '#') != nullptr;
     bool is_found = false;
+    struct output scratch = output_to_memory();
     struct pass pass = pass_begin_with(log, EVL_THREAD_LABEL);
     for (const struct evl_event *event; (event = pass_next(&pass));) {
         struct evl_thread_label labelling = evl_decode_thread_label(event);
-        if (bytes_equal(labelling.text, wanted)) {
+        if (bytes_equal(labelling.text, wanted) ||
+            (is_group && bytes_equal(fold_numbers(labelling.text, &scratch), wanted))) {
             g_hash_table_add(threads, id_key(labelling.thread));
             is_found = true;
         }
     }
     pass_end(&pass);
+    output_close(&scratch);
     if (!is_found)
         fail("%s has no thread labelled \"%s\"\n"
              "List its labels with: evlog show --no-header --type thread_label FILE",

@@ -10,7 +10,7 @@
 uint64_t find_marker(struct log *log, const char *text, uint64_t from_ns);
 
 /*
- * The set of ids, as id_key(), of the threads that `names` gives by id or by label. The array ends
- * with null. A label that no thread has ends the program with a message.
+ * The set of ids, as id_key(), of the threads that `names` gives by id, label or group. The array
+ * ends with null. A label that no thread has ends the program with a message.
  */
 [[nodiscard]] GHashTable *find_threads(struct log *log, const char *const *names);

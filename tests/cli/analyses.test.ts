@@ -10,6 +10,7 @@ import {
   label,
   logFile,
   message,
+  NO_CAP,
   STATUS,
   start,
   stop,
@@ -76,6 +77,15 @@ test("the wait for a collection is accounted for", () => {
   );
 });
 
+test("a helper that starts before the first request leads no collection", () => {
+  const caps = [0, 1].map((cap) => event(45, 1, NO_CAP, u16(cap)));
+  const helper = [event(9, 10, 1), event(10, 40, 1)];
+  assert.equal(
+    json("summary", logFile([...caps, ...helper, ...collection(0, 11, 20, 30)])).collections,
+    1,
+  );
+});
+
 test("a thread's states, latencies, wakers and owners", () => {
   const { threads, groups, latency, wakeups, black_holes } = json("threads", story);
   const keys = ["running_ns", "runnable_ns", "gc_ns", "foreign_ns", "blocked_mvar_ns"];
@@ -87,7 +97,7 @@ test("a thread's states, latencies, wakers and owners", () => {
   assert.deepEqual(pick(wakeups[0], "waker", "woken", "count"), ["thread 1", "job-#", 1]);
   assert.deepEqual(pick(black_holes[0], "owner", "blocked_ns"), ["thread 1", 300]);
 
-  const { life } = json("threads", "--thread", "job-17", story);
+  const { life } = json("threads", "--thread", "job-#", story);
   assert.deepEqual(
     life.map((step: Json) => step.duration_ns),
     [50, 340, 210, 40, 60, 300],
@@ -151,6 +161,8 @@ test("START and STOP pair by subscript, by thread, and across threads", () => {
     open: [0, 0, 1],
   });
   assert.match(output("spans", logFile(events)), /1 message\(s\) ended a span that had not begun/);
+  const threadless = events.filter(({ id }) => id === 19);
+  assert.deepEqual(spanTotals(threadless).b, [2, 110, 0]);
   const custom = on(0, [
     [1, "> x"],
     [5, "< x"],

@@ -78,7 +78,9 @@ test("heap-growth names the growing band and its source, and compare shows bands
 });
 
 test("what a log keeps the rules from seeing is said", () => {
-  assert.match(output("diagnose", logFile([message(1, 0, "m")])), /Without scheduler events/);
+  const log = logFile([message(1, 0, "m")]);
+  assert.match(output("diagnose", log), /Without scheduler events[\s\S]*Without GC statistics/);
+  assert.equal(evlog("summary", "--fail-if", "finding_count>0", log).status, 1);
 });
 
 test("compare sets two runs side by side", () => {

@@ -2,7 +2,8 @@
  * idles. */
 #include "analysis/diagnosis/rule.h"
 
-/* Waiting this seldom for a spark is how a parallel program collects its results. */
+/* One thread that waits this seldom for sparks is only collecting their results. */
+static constexpr double ONE_THREADS_SHARE = 0.8;
 static constexpr uint64_t FEW_WAITS_PER_CAP = 50;
 
 struct black_holes {
@@ -44,8 +45,10 @@ static bool conclude(void *state, const struct case_file *file, struct finding *
 {
     const struct black_holes *holes = state;
     const struct occupancy *occupancy = file->occupancy;
-    bool waits_for_sparks = file->totals->sparks.converted > 0 &&
-                            holes->count < FEW_WAITS_PER_CAP * occupancy->most_caps;
+    bool waits_for_sparks =
+        file->totals->sparks.converted > 0 &&
+        holes->count < FEW_WAITS_PER_CAP * occupancy->most_caps &&
+        share_of(holes->waiter.amount, sliced_time_total(&holes->blocked)) >= ONE_THREADS_SHARE;
     finding->cost_ns = as_elapsed(occupancy, occupancy->black_hole_ns);
     if (!file->has_all_caps || waits_for_sparks || file->found[SPARKS_TOO_FINE] ||
         !is_notable(file, finding->cost_ns, NOTABLE_IDLE_SHARE))
@@ -58,16 +61,20 @@ static bool conclude(void *state, const struct case_file *file, struct finding *
         "Threads blocked %s time(s) on a thunk that another thread was evaluating, most of all %s, "
         "and caps stood idle meanwhile. `evlog threads` lists the owners.",
         format_count(holes->count).text, finding->threads);
-    finding->advice = "Evaluate each value before it is shared: call `evaluate` on it first, and "
-                      "only then put it in the IORef, MVar or table that other threads read.";
+    finding->advice =
+        file->totals->sparks.converted > 0
+            ? "Make each spark independent of the others: evaluate what they share, or what one "
+              "needs of another, before sparking them."
+            : "Evaluate each value before it is shared: call `evaluate` on it first, and only then "
+              "put it in the IORef, MVar or table that other threads read.";
     return true;
 }
 
 const struct rule BLACK_HOLE_CONTENTION_RULE = {
-    "blackhole-contention",
-    "Threads wait for each other's thunks",
-    sizeof(struct black_holes),
-    start,
-    clear,
-    conclude,
+    .id = "blackhole-contention",
+    .title = "Threads wait for each other's thunks",
+    .state_size = sizeof(struct black_holes),
+    .start = start,
+    .clear = clear,
+    .conclude = conclude,
 };

@@ -57,8 +57,12 @@ void diagnosis_free(struct diagnosis *diagnosis)
 /* Time and memory meet as shares: of the run, and of the largest heap. */
 static double weight_of(const struct case_file *file, const struct finding *finding)
 {
+    /* The memory findings are leaks, and a leak that is small in a short run does not stay so. */
+    constexpr double least_for_a_leak = 0.3;
     uint64_t heap_bytes = max_u64(file->totals->heaps[0].max_heap_bytes, finding->cost_bytes);
-    return share_of(finding->cost_ns, file->elapsed_ns) + share_of(finding->cost_bytes, heap_bytes);
+    double of_memory = share_of(finding->cost_bytes, heap_bytes);
+    return share_of(finding->cost_ns, file->elapsed_ns) +
+           (finding->cost_bytes > 0 ? MAX(of_memory, least_for_a_leak) : 0);
 }
 
 static int heaviest_first(const void *a, const void *b)
@@ -83,21 +87,32 @@ static void add_finding(struct table *table, const struct case_file *file,
         string_cell(finding->rts_flags));
 }
 
-/* What the log keeps the rules from seeing, or null. */
-static const char *blind_spot(const struct case_file *file)
+/* Say what the log keeps the rules from seeing. False if that is a whole class of events. */
+static bool note_blind_spots(const struct case_file *file)
 {
     const struct model *model = file->model;
-    if (model->processes->len > 1)
-        return "This log merges several programs. Diagnose each of their own logs.";
-    if (!model_has(model, EVL_RUN_THREAD))
-        return "Without scheduler events (+RTS -ls), threads could not be checked.";
-    if (!model_has(model, EVL_GC_STATS_GHC))
-        return "Without GC statistics (+RTS -lg, GHC 7.6 or later), the heap could not be checked.";
-    if (!file->has_all_caps)
-        return "Some caps' events are lost, so idle caps and leaked threads could not be checked.";
+    struct report *report = file->report;
+    if (!file->process) {
+        report_add_note(report, "%s",
+                        model->processes->len > 1
+                            ? "This log merges several programs. Diagnose each of their own logs."
+                            : "The log has no events to diagnose.");
+        return false;
+    }
+    bool has_threads = model_has(model, EVL_RUN_THREAD);
+    bool has_heap = model_has(model, EVL_GC_STATS_GHC);
+    if (!has_threads)
+        report_add_note(report, "Without scheduler events (+RTS -ls), threads were not checked.");
+    else if (!file->has_all_caps)
+        report_add_note(report, "Some caps' events are lost, so idle caps and leaked threads were "
+                                "not checked.");
+    if (!has_heap)
+        report_add_note(report, "Without GC statistics (+RTS -lg, GHC 7.6 or later), the heap was "
+                                "not checked.");
     if (model_has(model, EVL_CONC_MARK_BEGIN))
-        return "The non-moving collector does not measure live data, so growth was not checked.";
-    return nullptr;
+        report_add_note(report, "The non-moving collector does not measure live data, so its "
+                                "growth was not checked.");
+    return has_threads && has_heap;
 }
 
 static bool has_all_caps(const struct case_file *file)
@@ -134,9 +149,8 @@ void diagnosis_report(struct diagnosis *diagnosis, struct report *report)
                 {"evidence"}, {"advice"}, {"rts_flags"});
     for (size_t i = 0; i < count; i++)
         add_finding(table, file, &ranked[i]);
+    bool is_checked = note_blind_spots(file);
     record_add(report_add_record(report, nullptr, nullptr), "finding_count", nullptr,
-               count_cell(count));
-    if (blind_spot(file))
-        report_add_note(report, "%s", blind_spot(file));
+               known_if(is_checked || count > 0, count_cell(count)));
     memset((void *)file->found, 0, sizeof file->found);
 }

@@ -123,16 +123,17 @@ static bool conclude(void *state, const struct case_file *file, struct finding *
         "%s collection(s) had to wait, for up to %s, mostly for %s to stop. The other caps did "
         "nothing meanwhile. +RTS -s counts this as mutator time.",
         format_count(all.late).text, format_duration(stalls->longest_ns).text, finding->threads);
-    finding->advice = "Compile the module with that thread's inner loop with -fno-omit-yields. If "
-                      "the thread is in a long `unsafe` foreign call, import it as `safe`.";
+    finding->advice = "If that thread is in a loop that does not allocate, compile its module with "
+                      "-fno-omit-yields. If it is in a long `unsafe` foreign call, import that as "
+                      "`safe`.";
     return true;
 }
 
 const struct rule GC_SYNC_STALL_RULE = {
-    "gc-sync-stall",
-    "Collections wait for a thread that does not allocate",
-    sizeof(struct stalls),
-    start,
-    clear,
-    conclude,
+    .id = "gc-sync-stall",
+    .title = "Collections wait for a thread that is slow to stop",
+    .state_size = sizeof(struct stalls),
+    .start = start,
+    .clear = clear,
+    .conclude = conclude,
 };

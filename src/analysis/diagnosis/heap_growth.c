@@ -195,6 +195,9 @@ static bool conclude(void *state, const struct case_file *file, struct finding *
 }
 
 const struct rule HEAP_GROWTH_RULE = {
-    "heap-growth", "Live data grows for the whole run", sizeof(struct growth), start, nullptr,
-    conclude,
+    .id = "heap-growth",
+    .title = "Live data grows for the whole run",
+    .state_size = sizeof(struct growth),
+    .start = start,
+    .conclude = conclude,
 };

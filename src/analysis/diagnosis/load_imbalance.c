@@ -15,6 +15,9 @@ static constexpr uint64_t LEAST_WORK_NS = 200 * NS_PER_US;
 static constexpr double SHARED_BY_FRESH_WORKERS = 0.001;
 static constexpr double SHARED_BY_ANY_WORKERS = 0.05;
 
+/* With this many pieces for each cap, the work is spread as well as it can be. */
+static constexpr uint64_t PIECES_PER_CAP = 8;
+
 struct marks {
     uint64_t spare_ns, shared_ns; /* the occupancy's totals when it last began to run */
     uint64_t alone_ns, alongside_ns;
@@ -27,6 +30,7 @@ struct imbalance {
     uint64_t all_ns, workers_ns, main_ns; /* spare cap time, by who was running */
     uint64_t fresh_alongside_ns, any_alongside_ns, main_alongside_ns;
     uint64_t top_alongside_ns, top_fresh_ns; /* the part of those that is the top thread's */
+    uint64_t work_ns, most_work_ns;          /* running time: of all, and of the busiest */
     struct culprit top;
 };
 
@@ -37,9 +41,9 @@ static void on_thread_gone(void *state, struct thread *thread)
     imbalance->all_ns += marks->alone_ns;
     if (thread->is_system || marks->has_slept || thread->times.ns[THREAD_RUNNING] < LEAST_WORK_NS)
         return;
-    /* Spark threads have no parent either, and like the main thread they do sequential parts too.
-     */
-    bool is_main = thread->parent == 0;
+    bool is_main = thread->parent == 0 && !thread->is_spark_thread;
+    imbalance->work_ns += thread->times.ns[THREAD_RUNNING];
+    imbalance->most_work_ns = max_u64(imbalance->most_work_ns, thread->times.ns[THREAD_RUNNING]);
     *(is_main ? &imbalance->main_ns : &imbalance->workers_ns) += marks->alone_ns;
     uint64_t fresh_ns = !is_main && !marks->was_woken ? marks->alongside_ns : 0;
     imbalance->main_alongside_ns += is_main ? marks->alongside_ns : 0;
@@ -84,10 +88,10 @@ static void clear(void *state)
 }
 
 /* How many caps the program had work for at its widest. Further caps are no matter of balance. */
-static uint64_t width_of(const struct case_file *file, bool has_queue)
+static uint64_t width_of(const struct case_file *file, bool is_queued)
 {
     uint64_t width = min_u64(file->occupancy->most_caps, MOST_RUNNING);
-    for (uint64_t wide_ns = 0; width > 2 && !has_queue; width--) {
+    for (uint64_t wide_ns = 0; width > 2 && !is_queued; width--) {
         wide_ns += file->occupancy->running_ns[width];
         if (share_of(wide_ns, file->elapsed_ns) >= SHARED_BY_FRESH_WORKERS)
             break;
@@ -102,31 +106,65 @@ static bool has_other_cause(const struct case_file *file)
            file->found[BLACK_HOLE_CONTENTION] || file->found[LOCK_CONTENTION];
 }
 
+/* Whether threads with real work waited for a busy cap while another idled. */
+static bool has_queue(const struct imbalance *imbalance, const struct case_file *file)
+{
+    const struct occupancy *occupancy = file->occupancy;
+    uint64_t queued_ns = min_u64(sub_capped(occupancy->queued_ns, occupancy->starved_ns),
+                                 imbalance->work_ns - imbalance->most_work_ns);
+    return is_notable(file, as_elapsed(occupancy, queued_ns), NOTABLE_SHARE);
+}
+
+static bool was_meant_to_be_parallel(const struct imbalance *imbalance,
+                                     const struct case_file *file)
+{
+    return share_of(imbalance->any_alongside_ns - imbalance->top_alongside_ns, file->elapsed_ns) >=
+               SHARED_BY_ANY_WORKERS ||
+           share_of(imbalance->fresh_alongside_ns - imbalance->top_fresh_ns, file->elapsed_ns) >=
+               SHARED_BY_FRESH_WORKERS;
+}
+
+/* Alone, the main thread may be in a sequential phase. It is to blame if it took one of a few
+ * pieces. */
+static bool main_is_worker(const struct imbalance *imbalance, const struct case_file *file,
+                           uint64_t width)
+{
+    return share_of(imbalance->main_alongside_ns, file->elapsed_ns) >= SHARED_BY_ANY_WORKERS &&
+           file->totals->sparks.converted < PIECES_PER_CAP * width;
+}
+
+static const char *advice(const struct case_file *file, bool is_queued, uint64_t width)
+{
+    if (is_queued)
+        return "Let the threads spread: if they are pinned with forkOn or +RTS -qm, unpin them, or "
+               "give each its own cap.";
+    if (file->totals->sparks.converted >= PIECES_PER_CAP * width)
+        return "Split the largest of the sparks, or spark it first.";
+    return report_format(file->report,
+                         "Split the work more evenly, or into at least %s pieces that idle caps "
+                         "take from a queue or as sparks. In a pipeline, give that thread's stage "
+                         "more threads.",
+                         format_count(PIECES_PER_CAP * width).text);
+}
+
 static bool conclude(void *state, const struct case_file *file, struct finding *finding)
 {
     const struct imbalance *imbalance = state;
     const struct occupancy *occupancy = file->occupancy;
-    uint64_t queued_ns =
-        as_elapsed(occupancy, sub_capped(occupancy->queued_ns, occupancy->starved_ns));
-    bool has_queue = is_notable(file, queued_ns, NOTABLE_IDLE_SHARE);
-    bool is_clear = has_queue || share_of(imbalance->any_alongside_ns - imbalance->top_alongside_ns,
-                                          file->elapsed_ns) >= SHARED_BY_ANY_WORKERS;
-    bool is_likely = share_of(imbalance->fresh_alongside_ns - imbalance->top_fresh_ns,
-                              file->elapsed_ns) >= SHARED_BY_FRESH_WORKERS;
-    if (has_other_cause(file) || (!is_clear && !is_likely))
+    bool is_queued = has_queue(imbalance, file);
+    if (has_other_cause(file) || (!is_queued && !was_meant_to_be_parallel(imbalance, file)))
         return false;
 
-    uint64_t width = width_of(file, has_queue);
+    uint64_t width = width_of(file, is_queued);
     uint64_t narrow_ns = 0;
     uint64_t lost_ns = 0;
     for (uint64_t caps = 1; caps < width; caps++) {
         narrow_ns += occupancy->running_ns[caps];
         lost_ns += scaled(occupancy->running_ns[caps], share_of(width - caps, width));
     }
-    bool main_is_worker =
-        is_clear && (has_queue || share_of(imbalance->main_alongside_ns, file->elapsed_ns) >=
-                                      SHARED_BY_ANY_WORKERS);
-    uint64_t blamed_ns = imbalance->workers_ns + (main_is_worker ? imbalance->main_ns : 0);
+    uint64_t blamed_ns = imbalance->workers_ns;
+    if (is_queued || main_is_worker(imbalance, file, width))
+        blamed_ns += imbalance->main_ns;
     finding->cost_ns = scaled(lost_ns, share_of(blamed_ns, imbalance->all_ns));
     if (!is_notable(file, finding->cost_ns, NOTABLE_IDLE_SHARE))
         return false;
@@ -136,23 +174,16 @@ static bool conclude(void *state, const struct case_file *file, struct finding *
     finding->evidence = report_format(
         file->report, "For %s, fewer than %s caps had work%s. The longest to go on was %s.",
         format_duration(narrow_ns).text, format_count(width).text,
-        has_queue ? ", although runnable threads were queued on a busy one" : "", finding->threads);
-    finding->advice =
-        has_queue
-            ? "Let the threads spread: use forkIO in place of forkOn, or give each its own "
-              "cap number, and do not run with -qm."
-            : report_format(file->report,
-                            "Split the work more evenly, or into at least %s pieces that idle "
-                            "caps take from a queue or as sparks.",
-                            format_count(width * 8).text);
+        is_queued ? ", although runnable threads were queued on a busy one" : "", finding->threads);
+    finding->advice = advice(file, is_queued, width);
     return true;
 }
 
 const struct rule LOAD_IMBALANCE_RULE = {
-    "load-imbalance",
-    "The work is spread unevenly, so caps idle while others work",
-    sizeof(struct imbalance),
-    start,
-    clear,
-    conclude,
+    .id = "load-imbalance",
+    .title = "The work is spread unevenly, so caps idle while others work",
+    .state_size = sizeof(struct imbalance),
+    .start = start,
+    .clear = clear,
+    .conclude = conclude,
 };

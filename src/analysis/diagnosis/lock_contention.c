@@ -159,13 +159,21 @@ static bool conclude(void *state, const struct case_file *file, struct finding *
         "while caps stood idle. Most of that involved %s.",
         format_count(locks->count).text, lock, format_duration(held_ns / locks->count).text,
         finding->threads);
-    finding->advice =
-        "Do the work before taking the lock, and force it with `evaluate`, so that only "
-        "the update is inside. Or give each thread a state of its own, and combine "
-        "them at the end.";
+    finding->advice = report_format(
+        file->report,
+        "Do the work before taking the lock, and force it with `evaluate`, so that only the update "
+        "is inside. Or give each thread a state of its own, and combine them at the end.%s",
+        locks->threads > 2 ? ""
+                           : " If the turns are requests and replies, send the next request "
+                             "without waiting for the reply.");
     return true;
 }
 
 const struct rule LOCK_CONTENTION_RULE = {
-    "lock-contention", "Threads take turns on a lock", sizeof(struct locks), start, clear, conclude,
+    .id = "lock-contention",
+    .title = "Threads take turns on a lock",
+    .state_size = sizeof(struct locks),
+    .start = start,
+    .clear = clear,
+    .conclude = conclude,
 };

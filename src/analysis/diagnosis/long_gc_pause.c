@@ -48,10 +48,12 @@ static const char *advice(const struct case_file *file, struct finding *finding)
     if (evl_id_set_has_class(&file->model->outline.ids, EVL_CLASS_NONMOVING))
         return compacting;
     finding->rts_flags = "--nonmoving-gc";
+    struct evl_bytes runtime = file->process->runtime;
+    bool is_threaded = runtime.data && strstr((const char *)runtime.data, "_thr");
     return report_format(file->report,
-                         "%s If it does change, link with -threaded and run with +RTS "
-                         "--nonmoving-gc, which collects it while the program runs.",
-                         compacting);
+                         "%s If it does change, %srun with +RTS --nonmoving-gc, which gives short "
+                         "pauses at some cost in throughput.",
+                         compacting, is_threaded ? "" : "link with -threaded and ");
 }
 
 static bool conclude(void *state, const struct case_file *file, struct finding *finding)
@@ -77,10 +79,9 @@ static bool conclude(void *state, const struct case_file *file, struct finding *
 }
 
 const struct rule LONG_GC_PAUSE_RULE = {
-    "long-gc-pause",
-    "Major collections stop the program for a long time",
-    sizeof(struct long_pauses),
-    start,
-    nullptr,
-    conclude,
+    .id = "long-gc-pause",
+    .title = "Major collections stop the program for a long time",
+    .state_size = sizeof(struct long_pauses),
+    .start = start,
+    .conclude = conclude,
 };

@@ -6,6 +6,9 @@
 static constexpr uint64_t SEQUENTIAL_FIXED_NS = 8 * NS_PER_US;
 static constexpr double SEQUENTIAL_NS_PER_BYTE = 4;
 
+/* A busy machine alone makes any parallel program lose a tenth of its run here. */
+static constexpr double LEAST_SHARE = 0.2;
+
 struct waste {
     const struct case_file *file;
     uint64_t count, pause_ns, copied_bytes, major_bytes;
@@ -44,8 +47,7 @@ static bool conclude(void *state, const struct case_file *file, struct finding *
     constexpr uint64_t large_heap = 64 * MIB;
     const struct waste *waste = state;
     finding->cost_ns = sliced_time_total(&waste->wasted);
-    if (!is_notable(file, finding->cost_ns, NOTABLE_SHARE) ||
-        finding->cost_ns < waste->pause_ns / 2)
+    if (!is_notable(file, finding->cost_ns, LEAST_SHARE) || finding->cost_ns < waste->pause_ns / 2)
         return false;
 
     const struct work_balance *balance = &file->totals->balance;
@@ -71,10 +73,9 @@ static bool conclude(void *state, const struct case_file *file, struct finding *
 }
 
 const struct rule PARALLEL_GC_IMBALANCE_RULE = {
-    "parallel-gc-imbalance",
-    "Parallel collections spend their time waiting for each other",
-    sizeof(struct waste),
-    start,
-    nullptr,
-    conclude,
+    .id = "parallel-gc-imbalance",
+    .title = "Parallel collections spend their time waiting for each other",
+    .state_size = sizeof(struct waste),
+    .start = start,
+    .conclude = conclude,
 };

@@ -122,16 +122,17 @@ static bool conclude(void *state, const struct case_file *file, struct finding *
         format_bytes(minors->copied_bytes).text, format_duration(heap->all.elapsed_ns).text,
         heap->live_samples > 0 ? format_bytes(heap->max_live_bytes).text : "a part");
     finding->rts_flags = report_format(file->report, "-A%" PRIu64 "m", advised / MIB);
-    finding->advice = report_format(file->report, "Run with +RTS %s. It takes %s more memory.",
+    finding->advice = report_format(file->report,
+                                    "Run with +RTS %s. It takes %s more memory, and gives back "
+                                    "some of the saving in cache misses, so compare the two runs.",
                                     finding->rts_flags, format_bytes((advised - size) * caps).text);
     return true;
 }
 
 const struct rule SMALL_NURSERY_RULE = {
-    "small-nursery",
-    "The nursery is too small, so collections copy data that is about to die",
-    sizeof(struct minors),
-    start,
-    nullptr,
-    conclude,
+    .id = "small-nursery",
+    .title = "The nursery is too small, so collections copy data that is about to die",
+    .state_size = sizeof(struct minors),
+    .start = start,
+    .conclude = conclude,
 };

@@ -62,10 +62,8 @@ static bool conclude(void *, const struct case_file *file, struct finding *findi
 }
 
 const struct rule SPARKS_TOO_FINE_RULE = {
-    "sparks-too-fine",
-    "Sparks are too small and too many",
-    sizeof(const struct case_file *),
-    nullptr,
-    nullptr,
-    conclude,
+    .id = "sparks-too-fine",
+    .title = "Sparks are too small and too many",
+    .state_size = sizeof(const struct case_file *),
+    .conclude = conclude,
 };

@@ -127,5 +127,10 @@ static bool conclude(void *state, const struct case_file *file, struct finding *
 }
 
 const struct rule THREAD_LEAK_RULE = {
-    "thread-leak", "Threads pile up, and never finish", sizeof(struct leak), start, clear, conclude,
+    .id = "thread-leak",
+    .title = "Threads pile up, and never finish",
+    .state_size = sizeof(struct leak),
+    .start = start,
+    .clear = clear,
+    .conclude = conclude,
 };
