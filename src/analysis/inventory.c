@@ -10,6 +10,7 @@ enum { WIRE_IDS = UINT16_MAX + 1 };
 struct type_tally {
     const struct evl_type *type;
     uint64_t events, payload_bytes;
+    bool is_routine; /* its events need only be counted */
 };
 
 struct capset {
@@ -31,7 +32,6 @@ struct inventory {
     struct cell pid, parent_pid;
     GDateTime *start_time;
 
-    bool is_identity[EVL_ID_COUNT];
     struct type_tally tallies[WIRE_IDS];
 };
 
@@ -54,11 +54,6 @@ struct inventory *inventory_new(bool keeps_environment)
     inventory->caps = g_hash_table_new(nullptr, nullptr);
     inventory->capsets = g_tree_new_full(compare_keys, nullptr, nullptr, capset_free);
     inventory->pid.is_missing = inventory->parent_pid.is_missing = true;
-    for (unsigned id = 0; id < EVL_ID_COUNT; id++) {
-        const struct evl_schema *schema = evl_schema_of(id);
-        inventory->is_identity[id] = schema && (schema->event_class == EVL_CLASS_PROCESS ||
-                                                schema->event_class == EVL_CLASS_CAPS);
-    }
     return inventory;
 }
 
@@ -156,21 +151,29 @@ static void note_identity(struct inventory *inventory, const struct evl_event *e
     }
 }
 
+[[gnu::noinline]] static void look_closer(struct inventory *inventory, struct type_tally *tally,
+                                          const struct evl_event *event)
+{
+    const struct evl_schema *schema = evl_schema_of(event->type->id);
+    tally->type = event->type;
+    tally->is_routine = !schema || (schema->event_class != EVL_CLASS_PROCESS &&
+                                    schema->event_class != EVL_CLASS_CAPS);
+    inventory->wire_id_limit = max_u64(inventory->wire_id_limit, event->type->wire_id + 1U);
+    note_identity(inventory, event);
+}
+
 void inventory_feed(struct inventory *inventory, const struct evl_event *events, size_t count)
 {
     uint64_t earliest_ns = inventory->earliest_ns;
     uint64_t latest_ns = inventory->latest_ns;
     for (const struct evl_event *event = events; event < events + count; event++) {
         struct type_tally *tally = &inventory->tallies[event->type->wire_id];
-        if (UNLIKELY(tally->events++ == 0)) {
-            tally->type = event->type;
-            inventory->wire_id_limit = max_u64(inventory->wire_id_limit, event->type->wire_id + 1U);
-        }
+        tally->events++;
         tally->payload_bytes += event->size;
         earliest_ns = min_u64(earliest_ns, event->time_ns);
         latest_ns = max_u64(latest_ns, event->time_ns);
-        if (UNLIKELY(inventory->is_identity[event->id]))
-            note_identity(inventory, event);
+        if (UNLIKELY(!tally->is_routine))
+            look_closer(inventory, tally, event);
     }
     inventory->earliest_ns = earliest_ns;
     inventory->latest_ns = latest_ns;

@@ -236,7 +236,8 @@ static void drop_silent_caps(struct model *model, uint64_t until_ns)
     }
 }
 
-bool model_feed(struct model *model, const struct evl_event *events, size_t count)
+/* With the handlers inlined, each one's branches are predicted by the event that led to it. */
+[[gnu::flatten]] bool model_feed(struct model *model, const struct evl_event *events, size_t count)
 {
     for (const struct evl_event *event = events; event < events + count; event++) {
         /* Payloads were read on another core. */

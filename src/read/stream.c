@@ -2,8 +2,9 @@
 
 #include <pthread.h>
 
-/* A side that has to wait sleeps until half of these are ready, since a wake-up is slow. */
-enum { BATCHES = 32 };
+/* Waking a thread is slow. A side that has to wait sleeps until several batches are ready for it.
+ */
+enum { BATCHES = 64, WORTH_WAKING = 16 };
 
 /* A thread does not pay for a small log. */
 static constexpr size_t FEWEST_CHUNKS_FOR_THREAD = 64;
@@ -40,7 +41,7 @@ static void *fill_batches(void *argument)
 
         stream->last_status = status;
         stream->filled += status == EVL_OK;
-        if (status != EVL_OK || stream->filled - stream->taken == BATCHES / 2)
+        if (status != EVL_OK || stream->filled - stream->taken == WORTH_WAKING)
             pthread_cond_broadcast(&stream->changed);
     }
     pthread_mutex_unlock(&stream->lock);
@@ -83,7 +84,7 @@ static enum evl_status take_batch(struct evl_stream *stream, const struct evl_ba
 {
     pthread_mutex_lock(&stream->lock);
     stream->released = stream->taken;
-    if (stream->filled - stream->released == BATCHES / 2)
+    if (stream->filled - stream->released == BATCHES - WORTH_WAKING)
         pthread_cond_broadcast(&stream->changed);
     while (stream->taken == stream->filled && stream->last_status == EVL_OK)
         pthread_cond_wait(&stream->changed, &stream->lock);
