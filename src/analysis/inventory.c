@@ -83,14 +83,14 @@ static struct capset *capset_named(struct inventory *inventory, uint32_t id)
 
 static void keep_first_text(struct evl_bytes *kept, struct evl_bytes text)
 {
-    if (!kept->data)
+    if (!kept->data && text.data)
         *kept = bytes_copy(text);
 }
 
-static void keep_first_id(struct cell *kept, uint32_t id)
+static void keep_first_id(struct cell *kept, struct cell id)
 {
     if (kept->is_missing)
-        *kept = id_cell(id);
+        *kept = id;
 }
 
 /* The wall-clock time at which the log's own clock read 0. Null if it is not a sensible date. */
@@ -134,13 +134,13 @@ static void note_identity(struct inventory *inventory, const struct evl_event *e
         break;
     case EVL_OSPROCESS_PID: {
         struct evl_osprocess_pid process = evl_decode_osprocess_pid(event);
-        keep_first_id(&inventory->pid, process.pid);
+        keep_first_id(&inventory->pid, id_cell(process.pid));
         if (process.has_ppid)
-            keep_first_id(&inventory->parent_pid, process.ppid);
+            keep_first_id(&inventory->parent_pid, id_cell(process.ppid));
         break;
     }
     case EVL_OSPROCESS_PPID:
-        keep_first_id(&inventory->parent_pid, evl_decode_osprocess_ppid(event).ppid);
+        keep_first_id(&inventory->parent_pid, id_cell(evl_decode_osprocess_ppid(event).ppid));
         break;
     case EVL_WALL_CLOCK_TIME:
         if (!inventory->start_time)
@@ -179,6 +179,46 @@ void inventory_feed(struct inventory *inventory, const struct evl_event *events,
     inventory->latest_ns = latest_ns;
     if (events[0].cap != EVL_NO_CAP)
         g_hash_table_add(inventory->caps, id_key(events[0].cap));
+}
+
+static void add_cap(void *cap, void *, void *caps)
+{
+    g_hash_table_add(caps, cap);
+}
+
+static gboolean append_capset(void *, void *value, void *inventory)
+{
+    const struct capset *later = value;
+    struct capset *capset = capset_named(inventory, later->id);
+    if (later->type != 0)
+        capset->type = later->type;
+    g_hash_table_foreach(later->caps, add_cap, capset->caps);
+    return false;
+}
+
+void inventory_append(struct inventory *inventory, const struct inventory *rest)
+{
+    for (size_t i = 0; i < rest->wire_id_limit; i++) {
+        struct type_tally *tally = &inventory->tallies[i];
+        if (!tally->type)
+            tally->type = rest->tallies[i].type;
+        tally->events += rest->tallies[i].events;
+        tally->payload_bytes += rest->tallies[i].payload_bytes;
+    }
+    inventory->wire_id_limit = max_u64(inventory->wire_id_limit, rest->wire_id_limit);
+    inventory->earliest_ns = min_u64(inventory->earliest_ns, rest->earliest_ns);
+    inventory->latest_ns = max_u64(inventory->latest_ns, rest->latest_ns);
+    g_hash_table_foreach(rest->caps, add_cap, inventory->caps);
+    g_tree_foreach(rest->capsets, append_capset, inventory);
+
+    keep_first_text(&inventory->runtime, rest->runtime);
+    keep_first_text(&inventory->arguments, rest->arguments);
+    keep_first_text(&inventory->environment, rest->environment);
+    inventory->has_environment |= rest->has_environment;
+    keep_first_id(&inventory->pid, rest->pid);
+    keep_first_id(&inventory->parent_pid, rest->parent_pid);
+    if (!inventory->start_time && rest->start_time)
+        inventory->start_time = g_date_time_ref(rest->start_time);
 }
 
 static void report_process(const struct inventory *inventory, struct report *report)

@@ -4,7 +4,6 @@
 #include "log/gaps.h"
 #include "log/hp_file.h"
 #include "log/problems.h"
-#include "read/split.h"
 #include "support/text.h"
 #include "support/units.h"
 
@@ -67,16 +66,36 @@ static void replace_hp_file(struct log *log)
     log_check(log, log->error.status);
 }
 
+bool log_scan_in_halves(struct log *log, evl_scan_step *step, void *first, void *rest)
+{
+    enum evl_status status = log_check(log, step(&log->scanner, first));
+    struct evl_split *split =
+        status == EVL_OK ? evl_split_begin(&log->scanner, step, rest) : nullptr;
+    bool has_rest = false;
+    while (status != EVL_END && !has_rest) {
+        show_reading(log);
+        status = log_check(log, step(&log->scanner, first));
+        has_rest = status == EVL_AGAIN && split && evl_split_join(split, &log->scanner);
+    }
+    evl_split_free(split);
+    hide_progress();
+    return has_rest;
+}
+
+static enum evl_status index_some(struct evl_scanner *scanner, void *result)
+{
+    struct evl_index *index = result;
+    index->scanner = scanner;
+    return evl_index_extend(index);
+}
+
 static struct log *sort(struct log *log)
 {
+    struct evl_index rest = {};
     log_check(log, evl_index_init(&log->index, &log->scanner));
-    if (log_check(log, evl_index_extend(&log->index)) == EVL_OK) {
-        struct evl_split *split = evl_split_begin(&log->index);
-        while (log_check(log, evl_split_extend(split, &log->index)) == EVL_OK)
-            show_reading(log);
-        evl_split_free(split);
-    }
-    hide_progress();
+    if (log_scan_in_halves(log, index_some, &log->index, &rest))
+        log_check(log, evl_index_append(&log->index, &rest));
+    evl_index_free(&rest);
     return log;
 }
 

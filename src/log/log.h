@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/model.h"
+#include "read/split.h"
 #include "read/stream.h"
 #include "support/message.h"
 
@@ -32,6 +33,10 @@ enum evl_status log_check(const struct log *log, enum evl_status status);
 
 /* The next events in file order: EVL_OK, EVL_END or, for a followed file, EVL_AGAIN. */
 enum evl_status log_scan(struct log *log, struct evl_event *events, size_t room, size_t *count);
+
+/* Scan the whole log into `first`. True if a second thread put the later events into `rest`. */
+[[nodiscard]] bool log_scan_in_halves(struct log *log, evl_scan_step *step, void *first,
+                                      void *rest);
 
 /* A pass over a sorted log, in time order. */
 struct pass {

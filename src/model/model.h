@@ -118,8 +118,9 @@ static inline uint64_t model_stopped_ns(const struct model *model, const struct 
            range_clamp(model->range, process->stopped_since_ns);
 }
 
-/* A thread's times up to now. */
-struct thread_times model_thread_times(const struct model *model, const struct thread *thread);
+/* Replace `times` by a thread's times up to now less `times`: by what has passed since them. */
+void model_count_thread_times(const struct model *model, const struct thread *thread,
+                              struct thread_times *times);
 
 /* Until when every cap's events are in the log: before its end, if buffers were lost. */
 uint64_t model_all_recorded_until(const struct model *model);

@@ -25,55 +25,53 @@ static bool take_number(struct evl_bytes *text, uint64_t *number)
 }
 
 /* `START 7 request`: a leading number is a subscript, and none is the same as 0. */
-static struct span_message with_subscript(struct span_message message, struct evl_bytes text)
+static void read_subscript(struct evl_bytes text, struct span_message *message)
 {
+    struct evl_bytes rest = text;
     uint64_t subscript;
-    message.key = message.name = text;
-    if (take_number(&text, &subscript) && text.size > 0) {
-        message.name = text;
-        message.key = subscript == 0 ? text : message.key;
-    }
-    return message;
+    bool has_subscript = take_number(&rest, &subscript) && rest.size > 0;
+    message->name = has_subscript ? rest : text;
+    message->key = has_subscript && subscript == 0 ? rest : text;
 }
 
-static struct span_message of_text(struct evl_bytes text, const struct span_prefixes *prefixes)
+static enum span_edge read_text(struct evl_bytes text, const struct span_prefixes *prefixes,
+                                struct span_message *message)
 {
     /* One prefix may begin with the other, and then the longer one is meant. */
     bool is_stop = bytes_start_with(text, prefixes->stop);
     if ((!is_stop || prefixes->start.size > prefixes->stop.size) &&
-        take_prefix(&text, prefixes->start))
-        return with_subscript((struct span_message){SPAN_START}, text);
-    if (is_stop)
-        return with_subscript((struct span_message){SPAN_STOP},
-                              bytes_after(text, prefixes->stop.size));
+        take_prefix(&text, prefixes->start)) {
+        read_subscript(text, message);
+        return SPAN_START;
+    }
+    if (is_stop) {
+        read_subscript(bytes_after(text, prefixes->stop.size), message);
+        return SPAN_STOP;
+    }
 
-    uint64_t serial;
-    if (take_prefix(&text, bytes_of("ot2 begin span ")) && take_number(&text, &serial))
-        return (struct span_message){SPAN_BEGIN_SERIAL, .name = text, .serial = serial};
-    if (take_prefix(&text, bytes_of("ot2 end span ")) && take_number(&text, &serial))
-        return (struct span_message){SPAN_END_SERIAL, .serial = serial};
-    return (struct span_message){};
+    bool begins = take_prefix(&text, bytes_of("ot2 begin span "));
+    if ((!begins && !take_prefix(&text, bytes_of("ot2 end span "))) ||
+        !take_number(&text, &message->serial))
+        return SPAN_NONE;
+    message->name = text;
+    return begins ? SPAN_BEGIN_SERIAL : SPAN_END_SERIAL;
 }
 
 /* "OT", a version, a type, and a little-endian body. */
-static struct span_message of_binary(struct evl_bytes data)
+static enum span_edge read_binary(struct evl_bytes data, struct span_message *message)
 {
-    struct span_message message = {};
-    if (take_prefix(&data, bytes_of("OT\3\1")))
-        message.kind = SPAN_BEGIN_SERIAL;
-    else if (take_prefix(&data, bytes_of("OT\3\2")))
-        message.kind = SPAN_END_SERIAL;
-    if (message.kind == SPAN_NONE || data.size < sizeof message.serial)
-        return (struct span_message){};
-    message.serial = __builtin_bswap64(evl_load(data.data, sizeof message.serial));
-    message.name = bytes_after(data, sizeof message.serial);
-    return message;
+    bool begins = take_prefix(&data, bytes_of("OT\3\1"));
+    if ((!begins && !take_prefix(&data, bytes_of("OT\3\2"))) || data.size < sizeof message->serial)
+        return SPAN_NONE;
+    message->serial = __builtin_bswap64(evl_load(data.data, sizeof message->serial));
+    message->name = bytes_after(data, sizeof message->serial);
+    return begins ? SPAN_BEGIN_SERIAL : SPAN_END_SERIAL;
 }
 
-struct span_message span_message_of(const struct evl_event *event,
-                                    const struct span_prefixes *prefixes)
+void read_span_message(const struct evl_event *event, const struct span_prefixes *prefixes,
+                       struct span_message *message)
 {
-    if (event->id == EVL_USER_BINARY_MSG)
-        return of_binary(evl_decode_user_binary_msg(event).data);
-    return of_text(evl_decode_user_msg(event).text, prefixes);
+    message->kind = event->id == EVL_USER_BINARY_MSG
+                        ? read_binary(evl_decode_user_binary_msg(event).data, message)
+                        : read_text(evl_decode_user_msg(event).text, prefixes, message);
 }

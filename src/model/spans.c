@@ -70,16 +70,12 @@ static struct open_span *begin(struct spans *spans, const struct evl_event *even
     open->span.start_ns = event->time_ns;
     open->span.thread = thread ? thread->id : 0;
     open->span.thread_label = (struct evl_bytes){};
-    open->span.times = thread ? model_thread_times(spans->model, thread) : (struct thread_times){};
+    open->span.times = (struct thread_times){};
+    if (thread)
+        model_count_thread_times(spans->model, thread, &open->span.times);
     open->stopped_ns = stopped_ns_of(spans, open);
     g_queue_push_head_link(spans_of(spans, thread), &open->of_thread);
     return open;
-}
-
-static void take_times(struct open_span *open, const struct thread_times *now)
-{
-    for (size_t state = 0; state < THREAD_STATE_COUNT; state++)
-        open->span.times.ns[state] = now->ns[state] - open->span.times.ns[state];
 }
 
 /* For the time when a span had no thread, only the collections are known. */
@@ -102,8 +98,7 @@ static void end(struct spans *spans, struct open_span *open, bool is_finished)
     span->range = (struct range){range_clamp(model->range, span->start_ns),
                                  range_clamp(model->range, model->now_ns)};
     if (open->thread) {
-        struct thread_times now = model_thread_times(model, open->thread);
-        take_times(open, &now);
+        model_count_thread_times(model, open->thread, &span->times);
         span->thread_label = open->thread->label;
     } else {
         account_for_rest(spans, open);
@@ -213,7 +208,8 @@ static void on_serial(struct spans *spans, const struct evl_event *event,
 static void on_message(void *state, const struct evl_event *event)
 {
     struct spans *spans = state;
-    struct span_message message = span_message_of(event, &spans->prefixes);
+    struct span_message message;
+    read_span_message(event, &spans->prefixes, &message);
     if (message.kind == SPAN_START)
         on_start(spans, event, &message);
     else if (message.kind == SPAN_STOP)
@@ -228,7 +224,7 @@ static void on_thread_gone(void *state, struct thread *thread)
     struct spans *spans = state;
     for (GList *link; (link = g_queue_pop_tail_link(spans_of(spans, thread)));) {
         struct open_span *open = link->data;
-        take_times(open, &thread->times);
+        model_count_thread_times(spans->model, thread, &open->span.times);
         open->span.thread_label = thread->label.data ? bytes_copy(thread->label) : thread->label;
         open->stopped_ns = stopped_ns_of(spans, open);
         open->thread = nullptr;

@@ -14,14 +14,17 @@ static uint64_t gc_part_of(const struct model *model, const struct thread *threa
     return min_u64(length, sub_capped(stopped_mark(model, thread), thread->stopped_mark_ns));
 }
 
-struct thread_times model_thread_times(const struct model *model, const struct thread *thread)
+void model_count_thread_times(const struct model *model, const struct thread *thread,
+                              struct thread_times *times)
 {
-    struct thread_times times = thread->times;
+    for (size_t state = 0; state < THREAD_STATE_COUNT; state++)
+        times->ns[state] = thread->times.ns[state] - times->ns[state];
+    if (thread->state == THREAD_GONE)
+        return;
     uint64_t length = range_length(range_since(model, thread->since_ns));
     uint64_t gc_ns = gc_part_of(model, thread, length);
-    times.ns[thread->state] += length - gc_ns;
-    times.ns[THREAD_IN_GC] += gc_ns;
-    return times;
+    times->ns[thread->state] += length - gc_ns;
+    times->ns[THREAD_IN_GC] += gc_ns;
 }
 
 static void change_state(struct model *model, struct thread *thread, enum thread_state next,

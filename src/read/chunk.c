@@ -24,34 +24,43 @@ static bool selection_covers(const struct evl_selection *selection, const struct
     return chunk->earliest_ns >= selection->from_ns && chunk->latest_ns <= selection->to_ns;
 }
 
-/* False if the bytes are not the sound events that the index saw. */
-static bool frame_all(struct evl_loaded_chunk *loaded, struct evl_frame frame)
-{
-    loaded->count = 0;
-    for (;;) {
-        loaded->count += evl_frame_ordinary(&frame, loaded->events + loaded->count,
-                                            loaded->capacity - loaded->count);
-        if (frame.at == frame.end)
-            return true;
-        struct evl_event event;
-        if (evl_frame_peek(&frame, true, &event) != EVL_PEEK_EVENT)
-            return false;
-        evl_frame_skip(&frame, evl_wire_size(&event));
-        if (event.id == EVL_BLOCK_MARKER)
-            frame.cap = evl_decode_block_marker(&event).cap;
-        else
-            loaded->events[loaded->count++] = event;
-    }
-}
-
-static void keep_selected(struct evl_loaded_chunk *loaded, const struct evl_selection *selection)
+static size_t keep_selected(struct evl_event *events, size_t count,
+                            const struct evl_selection *selection)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < loaded->count; i++) {
-        if (evl_selection_has(selection, &loaded->events[i]))
-            loaded->events[kept++] = loaded->events[i];
+    for (size_t i = 0; i < count; i++) {
+        events[kept] = events[i];
+        kept += evl_selection_has(selection, &events[i]);
     }
-    loaded->count = kept;
+    return kept;
+}
+
+/*
+ * A null selection keeps all. False if the bytes are not the sound events that the index saw.
+ * Events are sifted a few at a time, so that those left out never take up memory.
+ */
+static bool frame_all(struct evl_loaded_chunk *loaded, struct evl_frame frame,
+                      const struct evl_selection *selection)
+{
+    constexpr size_t step = 256;
+    loaded->count = 0;
+    while (frame.at < frame.end) {
+        struct evl_event *events = loaded->events + loaded->count;
+        size_t count =
+            evl_frame_ordinary(&frame, events, min_u64(step, loaded->capacity - loaded->count));
+        if (count == 0) {
+            struct evl_event event;
+            if (evl_frame_peek(&frame, true, &event) != EVL_PEEK_EVENT)
+                return false;
+            evl_frame_skip(&frame, evl_wire_size(&event));
+            if (event.id == EVL_BLOCK_MARKER)
+                frame.cap = evl_decode_block_marker(&event).cap;
+            else
+                events[count++] = event;
+        }
+        loaded->count += selection ? keep_selected(events, count, selection) : count;
+    }
+    return true;
 }
 
 /* Merge two sorted runs that lie end to end. Events that are already in place are not touched. */
@@ -129,12 +138,10 @@ enum evl_status evl_chunk_load(struct evl_loaded_chunk *loaded, const struct evl
         .earliest_ns = chunk->earliest_ns,
         .latest_ns = chunk->latest_ns,
     };
-    if (!frame_all(loaded, frame))
+    if (!frame_all(loaded, frame, selection_covers(selection, chunk) ? nullptr : selection))
         return evl_fail(error, EVL_ERROR_IO,
                         "it changed near byte %" PRIu64 " while it was read; try again",
                         chunk->offset);
-    if (!selection_covers(selection, chunk))
-        keep_selected(loaded, selection);
     sort_by_time(loaded->events, loaded->count, scratch->events);
     return EVL_OK;
 }

@@ -6,9 +6,6 @@ static constexpr evl_merge_key NO_EVENT = ~(evl_merge_key)0;
 static constexpr int CURSOR_BITS = 20;
 static constexpr size_t MAX_CURSORS = (size_t)1 << CURSOR_BITS;
 
-/* A batch ends early when it holds this many, so that sparse selections need little memory. */
-static constexpr int MAX_SPENT_CHUNKS = 4;
-
 static inline evl_merge_key key_of(uint64_t time_ns, uint64_t lower_half)
 {
     return ((evl_merge_key)time_ns << 64) | lower_half;
@@ -62,8 +59,9 @@ static struct evl_loaded_chunk *pop_chunk(struct evl_loaded_chunk **list)
 
 void evl_merge_release(struct evl_merge *merge, struct evl_batch *batch)
 {
-    while (batch->spent)
-        push_chunk(&merge->spare, pop_chunk(&batch->spent));
+    if (batch->spent)
+        push_chunk(&merge->spare, batch->spent);
+    batch->spent = nullptr;
     batch->count = 0;
 }
 
@@ -158,8 +156,8 @@ static enum evl_status start_due_chunks(struct evl_merge *merge, evl_merge_key *
     return EVL_OK;
 }
 
-/* Move events to the batch until it is full, `limit` is reached, or a chunk runs out (true). */
-static bool move_events(struct evl_merge *merge, struct evl_batch *batch, evl_merge_key limit)
+/* Move events to the batch until it is full, `limit` is reached, or a chunk runs out. */
+static void move_events(struct evl_merge *merge, struct evl_batch *batch, evl_merge_key limit)
 {
     evl_merge_key *tree = merge->tree;
     struct evl_event *out = batch->events + batch->count;
@@ -185,26 +183,26 @@ static bool move_events(struct evl_merge *merge, struct evl_batch *batch, evl_me
         ran_out = next == cursor->end;
         set_leaf(tree, leaf, ran_out ? NO_EVENT : key_of(next->time_ns, lower_half));
         if (ran_out) {
-            push_chunk(&batch->spent, cursor->chunk);
+            batch->spent = cursor->chunk;
             cursor->chunk = nullptr;
             merge->first_free = min_u64(merge->first_free, number);
         }
     }
     batch->count = (size_t)(out - batch->events);
-    return ran_out;
 }
 
 enum evl_status evl_merge_next(struct evl_merge *merge, struct evl_batch *batch)
 {
     evl_merge_release(merge, batch);
-    for (int spent = 0; spent < MAX_SPENT_CHUNKS && batch->count < EVL_BATCH_SIZE;) {
+    /* A batch ends with the first chunk that runs out, so that it holds on to no more than one. */
+    while (!batch->spent && batch->count < EVL_BATCH_SIZE) {
         evl_merge_key limit;
         enum evl_status status = start_due_chunks(merge, &limit);
         if (status < 0)
             return status;
         if (first_key(merge) == NO_EVENT)
             break;
-        spent += move_events(merge, batch, limit);
+        move_events(merge, batch, limit);
     }
     return batch->count > 0 ? EVL_OK : EVL_END;
 }

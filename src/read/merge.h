@@ -11,7 +11,7 @@ enum { EVL_BATCH_SIZE = 2048 };
 
 /*
  * Some events. Their payloads last until the batch is filled again. Batches that share a merge must
- * be filled in rotation, because each holds the chunks that ran out while it was filled.
+ * be filled in rotation, because each holds the chunk that ran out while it was filled.
  */
 struct evl_batch {
     struct evl_event events[EVL_BATCH_SIZE];

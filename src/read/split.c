@@ -8,23 +8,23 @@ struct evl_split {
     struct evl_error error;
     struct evl_source source;
     struct evl_scanner scanner;
-    struct evl_index index;
+    evl_scan_step *step;
+    void *rest;
     enum evl_status status;
     pthread_t thread;
     bool is_running;
 };
 
-static void *index_the_rest(void *argument)
+static void *scan_the_rest(void *argument)
 {
     struct evl_split *split = argument;
     while (split->status == EVL_OK && split->scanner.health.problem_count == 1)
-        split->status = evl_index_extend(&split->index);
+        split->status = split->step(&split->scanner, split->rest);
     return nullptr;
 }
 
-struct evl_split *evl_split_begin(struct evl_index *index)
+struct evl_split *evl_split_begin(struct evl_scanner *scanner, evl_scan_step *step, void *rest)
 {
-    struct evl_scanner *scanner = index->scanner;
     const struct evl_source *source = scanner->source;
     if (source->kind != EVL_SOURCE_FILE || source->file_size < source->position + SMALLEST_FILE ||
         scanner->header_count != 1)
@@ -33,20 +33,19 @@ struct evl_split *evl_split_begin(struct evl_index *index)
     if (!split)
         return nullptr;
 
-    split->source = *source;
+    *split = (struct evl_split){.source = *source, .step = step, .rest = rest};
     split->source.error = &split->error;
     split->source.position += (source->file_size - source->position) / 2;
     evl_scanner_init_inside(&split->scanner, &split->source, scanner->headers[0]);
-    split->status = evl_index_init(&split->index, &split->scanner);
-    if (split->status == EVL_OK)
-        split->status = evl_index_extend(&split->index);
+    split->status = step(&split->scanner, rest);
 
     /* The search for the first block is that scanner's one problem. */
     const struct evl_problem *search = &split->scanner.health.problems[0];
+    uint64_t first_block = search->offset + search->skipped_bytes;
     split->is_running = split->status >= 0 && split->scanner.health.problem_count == 1 &&
-                        pthread_create(&split->thread, nullptr, index_the_rest, split) == 0;
+                        pthread_create(&split->thread, nullptr, scan_the_rest, split) == 0;
     if (split->is_running)
-        scanner->pause_offset = search->offset + search->skipped_bytes;
+        scanner->pause_offset = first_block;
     return split;
 }
 
@@ -57,21 +56,16 @@ static void wait_for(struct evl_split *split)
     split->is_running = false;
 }
 
-enum evl_status evl_split_extend(struct evl_split *split, struct evl_index *index)
+bool evl_split_join(struct evl_split *split, struct evl_scanner *scanner)
 {
-    enum evl_status status = evl_index_extend(index);
-    if (status != EVL_AGAIN || !split)
-        return status;
-
-    struct evl_scanner *scanner = index->scanner;
     const struct evl_health *rest = &split->scanner.health;
     wait_for(split);
     scanner->pause_offset = 0;
     if (split->status != EVL_END || rest->problem_count != 1 || rest->streams != 0 ||
         scanner->place.frame.header != scanner->headers[0])
-        return EVL_OK;
+        return false;
     evl_scanner_skip_to_end(scanner, &split->scanner);
-    return evl_index_append(index, &split->index);
+    return true;
 }
 
 void evl_split_free(struct evl_split *split)
@@ -79,7 +73,6 @@ void evl_split_free(struct evl_split *split)
     if (!split)
         return;
     wait_for(split);
-    evl_index_free(&split->index);
     evl_scanner_free(&split->scanner);
     free(split);
 }

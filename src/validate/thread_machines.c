@@ -27,7 +27,8 @@ static void apply_run(struct machine_state *state, const struct evl_event *event
         return;
     }
     set_running(state, event->cap, thread_of(event));
-    state_map_set(&state->caps_seen, event->cap, (struct state_entry){});
+    if (!state_map_find(&state->caps_seen, event->cap))
+        state_map_set(&state->caps_seen, event->cap, (struct state_entry){});
 }
 
 static void put_run_state(struct output *out, const struct machine_state *state)

@@ -5,7 +5,18 @@ import { once } from "node:events";
 import { appendFileSync, readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
-import { fileWith, logBytes, message } from "./support/builder.ts";
+import {
+  cstr,
+  event,
+  fileWith,
+  logBytes,
+  message,
+  NO_CAP,
+  text,
+  u16,
+  u32,
+  u64,
+} from "./support/builder.ts";
 import {
   assertSameText,
   awkward,
@@ -142,10 +153,19 @@ test("every command has help with examples", () => {
   assert.equal(evlog("sumary", awkward("plain")).status, 2);
 });
 
-test("a large file, which two threads index, reads as it does through a pipe", () => {
+test("a large file, which two threads scan, reads as it does through a pipe", () => {
   const filler = "x".repeat(60);
   const events = Array.from({ length: 90_000 }, (_, i) =>
     message((i * 7919) % 5000, i % 3, filler),
+  );
+  // As in GHC's own logs, the events that name the program are in the last blocks.
+  events.push(
+    event(25, 1, NO_CAP, u32(0), u16(2)),
+    event(27, 1, NO_CAP, u32(0), u16(7)),
+    event(29, 1, NO_CAP, u32(0), text("GHC-9.0.2")),
+    event(30, 1, NO_CAP, u32(0), cstr("app", "-v")),
+    event(32, 1, NO_CAP, u32(0), u32(4242)),
+    event(43, 9000, NO_CAP, u32(0), u64(1_700_000_000), u32(0)),
   );
   const whole = logBytes(events);
   const damagedAt = (share: number) => {
@@ -161,10 +181,12 @@ test("a large file, which two threads index, reads as it does through a pipe", (
   ];
   for (const bytes of variants) {
     const file = fileWith(bytes);
-    const [split, piped] = [evlog("show", file), run(EVLOG, ["show", "-"], bytes)];
-    assertSameText(split.stdout, piped.stdout);
-    assert.equal(split.stderr.replaceAll(file, "standard input"), piped.stderr);
-    assert.equal(split.status, piped.status);
+    for (const command of [["show"], ["info", "--json"]]) {
+      const [split, piped] = [evlog(...command, file), run(EVLOG, [...command, "-"], bytes)];
+      assertSameText(split.stdout, piped.stdout);
+      assert.equal(split.stderr.replaceAll(file, "standard input"), piped.stderr);
+      assert.equal(split.status, piped.status);
+    }
   }
   const copy = scratch("copy.eventlog");
   output("cut", "--from", "0s", fileWith(whole), "-o", copy);

@@ -1,6 +1,6 @@
 // evlog schema, against GHC's installed headers and its table of event types.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { fileWith, VARIABLE } from "./support/builder.ts";
@@ -106,4 +106,15 @@ test("the listing has each event and its fields", () => {
 test("docs/events.md is current; `evlog schema --markdown docs/events.md` renews it", () => {
   const page = readFileSync(join(ROOT, "docs/events.md"), "utf8");
   assertSameText(page, output("schema", "--markdown", "-"));
+});
+
+test("a duplicate id fails the build", () => {
+  const include = scratch("include");
+  cpSync(join(ROOT, "include"), include, { recursive: true });
+  const flags = ["-std=gnu23", "-D_GNU_SOURCE", "-fsyntax-only", "-w", `-I${include}`];
+  const compile = () => run("cc", [...flags, `-I${ROOT}/src`, `${ROOT}/src/schema/schema.c`]);
+  assert.equal(compile().status, 0);
+  const table = join(include, "evlog/events.def");
+  writeFileSync(table, readFileSync(table, "utf8").replace("EVL_EVENT(212,", "EVL_EVENT(211,"));
+  assert.match(compile().stderr, /DUPLICATE_EVENT_ID_211/);
 });

@@ -2,17 +2,31 @@
 #include "cli/results.h"
 #include "log/log.h"
 
-enum { BATCH_SIZE = 256 };
+enum { BATCH_SIZE = 256, BATCHES_PER_STEP = 64 };
+
+static enum evl_status count_some(struct evl_scanner *scanner, void *inventory)
+{
+    struct evl_event events[BATCH_SIZE];
+    enum evl_status status = EVL_OK;
+    for (int i = 0; i < BATCHES_PER_STEP && status == EVL_OK; i++) {
+        size_t count;
+        status = evl_scanner_next(scanner, events, BATCH_SIZE, &count);
+        if (status == EVL_OK)
+            inventory_feed(inventory, events, count);
+    }
+    return status;
+}
 
 static enum exit_code run(const struct arguments *arguments)
 {
     struct results results = results_wanted(arguments, "types");
     struct log *log = log_open(last_operand(arguments));
-    struct inventory *inventory = inventory_new(has_option(arguments, &INCLUDE_ENV_OPTION));
-    struct evl_event events[BATCH_SIZE];
-    size_t count;
-    while (log_scan(log, events, BATCH_SIZE, &count) == EVL_OK)
-        inventory_feed(inventory, events, count);
+    bool keeps_environment = has_option(arguments, &INCLUDE_ENV_OPTION);
+    struct inventory *inventory = inventory_new(keeps_environment);
+    struct inventory *rest = inventory_new(keeps_environment);
+    if (log_scan_in_halves(log, count_some, inventory, rest))
+        inventory_append(inventory, rest);
+    inventory_free(rest);
 
     struct report *report = report_new();
     inventory_report(inventory, &log->scanner.health, log->source.compression, report);
