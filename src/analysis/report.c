@@ -166,7 +166,7 @@ bool report_find(const struct report *report, const char *path, struct cell *cel
     const char *first_dot = strchr(path, '.');
     const char *last_dot = strrchr(path, '.');
     g_autofree char *table_key = first_dot ? g_strndup(path, (size_t)(first_dot - path)) : nullptr;
-    g_autofree char *row_name = last_dot > first_dot
+    g_autofree char *row_name = first_dot && last_dot > first_dot
                                     ? g_strndup(first_dot + 1, (size_t)(last_dot - first_dot - 1))
                                     : nullptr;
     *cell = (struct cell){.is_missing = true};

@@ -65,11 +65,11 @@ static void note_latency(struct threads *threads, struct thread *thread)
         !is_wanted(threads, thread))
         return;
     struct tally *tally = thread_slot(thread, threads->slot);
-    if (tally->held_count == HELD_LATENCIES)
-        flush_latencies(threads, thread);
     uint64_t latency_ns = model->now_ns - thread->since_ns;
     tally->held[tally->held_count++] = latency_ns;
     tally->max_latency_ns = max_u64(tally->max_latency_ns, latency_ns);
+    if (tally->held_count == HELD_LATENCIES)
+        flush_latencies(threads, thread);
 }
 
 static void on_thread_gone(void *state, struct thread *thread)
