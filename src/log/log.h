@@ -5,6 +5,7 @@
 #include "read/split.h"
 #include "read/stream.h"
 #include "support/message.h"
+#include "support/prefetch.h"
 
 struct log {
     char *name; /* for messages */
@@ -59,7 +60,9 @@ static inline const struct evl_event *pass_next(struct pass *pass)
 {
     if (UNLIKELY(!pass->batch || pass->next == pass->batch->count) && !pass_next_batch(pass))
         return nullptr;
-    return &pass->batch->events[pass->next++];
+    const struct evl_event *event = &pass->batch->events[pass->next++];
+    prefetch_after(event, pass->batch->events + pass->batch->count);
+    return event;
 }
 
 /* A model of a sorted log, which log_run_model() feeds once its observers have been added. */

@@ -1,7 +1,6 @@
 /* The model's life, its observers, and which part handles which event. */
 #include "model/internal.h"
-
-static constexpr int PREFETCH_DISTANCE = 24;
+#include "support/prefetch.h"
 
 /* Collections end, and are told, a little after the range that they began in. */
 static bool collection_is_pending(const struct model *model)
@@ -240,9 +239,7 @@ static void drop_silent_caps(struct model *model, uint64_t until_ns)
 [[gnu::flatten]] bool model_feed(struct model *model, const struct evl_event *events, size_t count)
 {
     for (const struct evl_event *event = events; event < events + count; event++) {
-        /* Payloads were read on another core. */
-        if (LIKELY(events + count - event > PREFETCH_DISTANCE))
-            __builtin_prefetch(event[PREFETCH_DISTANCE].payload);
+        prefetch_after(event, events + count);
         if (UNLIKELY(event->time_ns > model->next_loss_ns))
             drop_silent_caps(model, event->time_ns);
         model->now_ns = event->time_ns;
