@@ -1,7 +1,5 @@
 #include "read/index.h"
 
-enum { BATCH_SIZE = 256, BATCHES_PER_CALL = 128 };
-
 /* Sorting keeps about one chunk per cap in memory, and the index has an entry for each chunk. */
 static constexpr uint64_t USUAL_CHUNK_SIZE = 32 * KIB;
 static constexpr uint64_t CHUNKS_BEFORE_GROWTH = 64 * KIB;
@@ -98,8 +96,9 @@ static void note_stream(struct evl_index *index, uint64_t earliest_ns)
     index->has_overlapping_streams |= earliest_ns < index->earlier_streams_ns / 2;
 }
 
-static bool add_events(struct evl_index *index, const struct evl_event *events, size_t count)
+static bool add_events(void *state, const struct evl_event *events, size_t count)
 {
+    struct evl_index *index = state;
     if (!chunk_can_take(index, &events[0])) {
         close_chunk(index);
         if (!open_chunk(index, &events[0]))
@@ -140,14 +139,7 @@ static enum evl_status finish(struct evl_index *index)
 
 enum evl_status evl_index_extend(struct evl_index *index)
 {
-    struct evl_event events[BATCH_SIZE];
-    enum evl_status status = EVL_OK;
-    for (int i = 0; i < BATCHES_PER_CALL && status == EVL_OK; i++) {
-        size_t count;
-        status = evl_scanner_next(index->scanner, events, BATCH_SIZE, &count);
-        if (status == EVL_OK && !add_events(index, events, count))
-            return evl_fail_memory(index->scanner->source->error);
-    }
+    enum evl_status status = evl_scanner_feed(index->scanner, add_events, index);
     return status == EVL_END ? finish(index) : status;
 }
 

@@ -375,3 +375,17 @@ enum evl_status evl_scanner_next(struct evl_scanner *scanner, struct evl_event *
     }
     return status;
 }
+
+enum evl_status evl_scanner_feed(struct evl_scanner *scanner, evl_event_taker *take, void *state)
+{
+    enum { BATCH_SIZE = 256, BATCHES_PER_CALL = 128 };
+    struct evl_event events[BATCH_SIZE];
+    enum evl_status status = EVL_OK;
+    for (int i = 0; i < BATCHES_PER_CALL && status == EVL_OK; i++) {
+        size_t count;
+        status = evl_scanner_next(scanner, events, BATCH_SIZE, &count);
+        if (status == EVL_OK && !take(state, events, count))
+            return evl_fail_memory(scanner->source->error);
+    }
+    return status;
+}

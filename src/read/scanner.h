@@ -48,3 +48,10 @@ void evl_scanner_free(struct evl_scanner *scanner);
  */
 [[nodiscard]] enum evl_status
 evl_scanner_next(struct evl_scanner *scanner, struct evl_event *events, size_t room, size_t *count);
+
+/* Takes events as evl_scanner_next() gives them. False if memory ran out. */
+typedef bool evl_event_taker(void *state, const struct evl_event *events, size_t count);
+
+/* Scan a little more into `take`. EVL_OK if there may be more; EVL_END; EVL_AGAIN; or an error. */
+[[nodiscard]] enum evl_status evl_scanner_feed(struct evl_scanner *scanner, evl_event_taker *take,
+                                               void *state);

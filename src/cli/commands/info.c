@@ -2,19 +2,15 @@
 #include "cli/results.h"
 #include "log/log.h"
 
-enum { BATCH_SIZE = 256, BATCHES_PER_STEP = 64 };
+static bool count_events(void *inventory, const struct evl_event *events, size_t count)
+{
+    inventory_feed(inventory, events, count);
+    return true;
+}
 
 static enum evl_status count_some(struct evl_scanner *scanner, void *inventory)
 {
-    struct evl_event events[BATCH_SIZE];
-    enum evl_status status = EVL_OK;
-    for (int i = 0; i < BATCHES_PER_STEP && status == EVL_OK; i++) {
-        size_t count;
-        status = evl_scanner_next(scanner, events, BATCH_SIZE, &count);
-        if (status == EVL_OK)
-            inventory_feed(inventory, events, count);
-    }
-    return status;
+    return evl_scanner_feed(scanner, count_events, inventory);
 }
 
 static enum exit_code run(const struct arguments *arguments)
