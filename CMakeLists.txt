@@ -64,6 +64,8 @@ target_link_libraries(evlog_core PUBLIC PkgConfig::glib m
 # The shared libarchive loads libxml2 and ICU, which takes longer than reading a small log does.
 target_link_libraries(evlog_core PRIVATE libarchive.a z lzma zstd bz2 acl)
 
+include(cmake/Exports.cmake)
+
 sources_in(cli_sources cli)
 add_executable(evlog ${cli_sources})
 target_link_libraries(evlog PRIVATE evlog_core)

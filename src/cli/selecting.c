@@ -16,6 +16,9 @@ const struct option_spec TYPE_OPTION = {
 const struct option_spec GREP_OPTION = {
     "grep", "REGEX", "Only events whose text matches this Perl-style regular expression"};
 
+const struct option_spec SOURCE_OPTION = {
+    "source", "KIND", "Use cost-centres or ghc-stack-profiler, in a log that has both"};
+
 static const char MARKER_PREFIX[] = "marker:";
 
 /* False for a marker, whose time only the log can tell. */
@@ -75,8 +78,16 @@ struct log *open_range(const struct arguments *arguments, const char *path, stru
     return log;
 }
 
-/* The items of an option that takes lists and may be repeated; null if it was not given. */
-static GStrv list_option(const struct arguments *arguments, const struct option_spec *option)
+enum tick_source tick_source_wanted(const struct arguments *arguments)
+{
+    static const char *const sources[] = {[FROM_COST_CENTRES] = "cost-centres",
+                                          [FROM_STACK_PROFILER] = "ghc-stack-profiler",
+                                          nullptr};
+    const char *word = option_value(arguments, &SOURCE_OPTION);
+    return word ? (enum tick_source)choose("source", word, sources) : FROM_EITHER;
+}
+
+GStrv list_option(const struct arguments *arguments, const struct option_spec *option)
 {
     const char *const *values = option_values(arguments, option);
     if (!values)
@@ -133,6 +144,7 @@ struct log *open_filtered(const struct arguments *arguments, const char *path,
 {
     *filter = (struct filter){};
     g_auto(GStrv) types = list_option(arguments, &TYPE_OPTION);
+    filter->names_types = types != nullptr;
     if (!types)
         filter->ids = evl_select_all().ids;
     for (char **type = types; type && *type; type++)

@@ -7,7 +7,7 @@ void filter_free(struct filter *filter)
     g_clear_pointer(&filter->pattern, pattern_free);
 }
 
-static struct evl_selection selection_of(const struct filter *filter)
+struct evl_selection filter_selection(const struct filter *filter)
 {
     struct range range = filter->range;
     if (range_length(range) == 0 && range.to_ns != UINT64_MAX)
@@ -22,7 +22,7 @@ struct filtered_pass filtered_pass_begin(struct log *log, const struct filter *f
 {
     struct filtered_pass pass = {
         .filter = filter,
-        .wanted = selection_of(filter),
+        .wanted = filter_selection(filter),
         .model = wants_subjects || filter->threads ? log_new_model(log, ALL_TIME) : nullptr,
         .labels = labels,
         .printer = printer,
@@ -51,10 +51,9 @@ static bool lets_through(struct filtered_pass *pass, const struct evl_event *eve
     const struct filter *filter = pass->filter;
     if (!evl_selection_has(&pass->wanted, event))
         return false;
-    if (filter->caps && !g_hash_table_contains(filter->caps, id_key(event->cap)))
+    if (!filter_has_cap(filter, event->cap))
         return false;
-    if (filter->threads &&
-        !(pass->has_subject && g_hash_table_contains(filter->threads, id_key(pass->subject))))
+    if (filter->threads && !(pass->has_subject && filter_has_thread(filter, pass->subject)))
         return false;
     if (!filter->pattern)
         return true;

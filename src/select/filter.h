@@ -10,12 +10,26 @@
 struct filter {
     struct range range;
     struct evl_id_set ids;
+    bool names_types;    /* if not, `ids` has them all */
     GHashTable *caps;    /* a set of id_key() */
     GHashTable *threads; /* the same; see model_subject() */
     struct pattern *pattern;
 };
 
 void filter_free(struct filter *filter);
+
+/* The part of a filter that lets a pass skip whole chunks: its range and its ids. */
+struct evl_selection filter_selection(const struct filter *filter);
+
+static inline bool filter_has_cap(const struct filter *filter, uint64_t cap)
+{
+    return !filter->caps || g_hash_table_contains(filter->caps, id_key(cap));
+}
+
+static inline bool filter_has_thread(const struct filter *filter, uint64_t thread)
+{
+    return !filter->threads || g_hash_table_contains(filter->threads, id_key(thread));
+}
 
 /* A pass that gives only what a filter lets through. */
 struct filtered_pass {

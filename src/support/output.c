@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "support/message.h"
+#include "support/packer.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -36,22 +37,39 @@ struct output output_to_memory(void)
     return output_new(FIRST_MEMORY_SIZE, -1, nullptr);
 }
 
+[[noreturn]] static void fail_to_write(const struct output *out)
+{
+    /* Whoever closed the pipe has seen enough. */
+    if (errno == EPIPE)
+        exit(EXIT_DONE);
+    fail("cannot write to %s: %s", out->name, strerror(errno));
+}
+
+void output_pack_as(struct output *out, const char *path)
+{
+    if (packer_suffix_size(path) == 0)
+        return;
+    out->packer = packer_open(path, out->fd);
+    if (!out->packer)
+        fail_to_write(out);
+}
+
 void output_flush(struct output *out)
 {
     if (out->fd < 0)
         return;
-    if (!evl_write_all(out->fd, out->start, output_bytes(out).size)) {
-        /* Whoever closed the pipe has seen enough. */
-        if (errno == EPIPE)
-            exit(EXIT_DONE);
-        fail("cannot write to %s: %s", out->name, strerror(errno));
-    }
+    struct evl_bytes bytes = output_bytes(out);
+    if (!(out->packer ? packer_write(out->packer, bytes)
+                      : evl_write_all(out->fd, bytes.data, bytes.size)))
+        fail_to_write(out);
     out->at = out->start;
 }
 
 void output_close(struct output *out)
 {
     output_flush(out);
+    if (out->packer && !packer_close(out->packer))
+        fail_to_write(out);
     g_free(out->start);
     *out = (struct output){.fd = -1};
 }

@@ -7,13 +7,17 @@
 
 struct output {
     char *start, *at, *end;
-    int fd;           /* -1 keeps everything in memory */
-    const char *name; /* for the message if a write fails, which ends the program */
+    int fd;                 /* -1 keeps everything in memory */
+    const char *name;       /* for the message if a write fails, which ends the program */
+    struct archive *packer; /* compresses what goes to the descriptor; may be null */
 };
 
 struct output output_to_fd(int fd, const char *name);
 struct output output_to_memory(void);
 void output_flush(struct output *out);
+
+/* Before the first write: compress everything, if the end of this name says so. See packer.h. */
+void output_pack_as(struct output *out, const char *path);
 
 /* Flush and free the buffer. The descriptor stays open. */
 void output_close(struct output *out);

@@ -14,9 +14,9 @@
 static constexpr mode_t NEW_FILE_MODE = 0666;
 static const int FATAL_SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU, SIGABRT};
 
-/* A signal handler reads these. */
-static char temporary_path[PATH_MAX];
-static volatile sig_atomic_t has_temporary;
+/* A data set has a file open for each type of event. A signal handler reads these. */
+enum { MOST_OPEN_FILES = 256 };
+static char *_Atomic temporaries[MOST_OPEN_FILES];
 
 static bool is_standard_stream(const char *path)
 {
@@ -41,15 +41,28 @@ void refuse_to_replace(const char *path, char *const *inputs, size_t input_count
     }
 }
 
-static void remove_temporary(void)
+static void remove_temporaries(void)
 {
-    if (has_temporary)
-        unlink(temporary_path);
+    for (size_t i = 0; i < MOST_OPEN_FILES; i++) {
+        const char *path = temporaries[i];
+        if (path)
+            unlink(path);
+    }
 }
 
-static void remove_temporary_and_die(int signal_number)
+static void replace_temporary(const char *old, char *path)
 {
-    remove_temporary();
+    size_t i = 0;
+    while (temporaries[i] != old) {
+        i++;
+        g_assert(i < MOST_OPEN_FILES);
+    }
+    temporaries[i] = path;
+}
+
+static void remove_temporaries_and_die(int signal_number)
+{
+    remove_temporaries();
     signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
@@ -60,26 +73,26 @@ static void arrange_clean_up(void)
     if (is_arranged)
         return;
     is_arranged = true;
-    atexit(remove_temporary);
+    atexit(remove_temporaries);
     /* A limit on file size is then a failed write, with a message. */
     signal(SIGXFSZ, SIG_IGN);
     for (size_t i = 0; i < COUNT_OF(FATAL_SIGNALS); i++) {
         /* Under nohup, a hang-up must stay ignored. */
-        if (signal(FATAL_SIGNALS[i], remove_temporary_and_die) == SIG_IGN)
+        if (signal(FATAL_SIGNALS[i], remove_temporaries_and_die) == SIG_IGN)
             signal(FATAL_SIGNALS[i], SIG_IGN);
     }
 }
 
 /* It is in the same folder as `path`, because a rename cannot cross file systems. */
-static int create_temporary(const char *path, mode_t mode)
+static int create_temporary(struct output_file *file, mode_t mode)
 {
-    g_assert(!has_temporary);
     arrange_clean_up();
-    g_autofree char *folder = g_path_get_dirname(path);
-    snprintf(temporary_path, sizeof temporary_path, "%s/.evlog-XXXXXX", folder);
-    has_temporary = true;
-    int fd = g_mkstemp_full(temporary_path, O_WRONLY | O_CLOEXEC, (int)mode);
-    has_temporary = fd >= 0;
+    g_autofree char *folder = g_path_get_dirname(file->path);
+    file->temporary_path = g_build_filename(folder, ".evlog-XXXXXX", nullptr);
+    replace_temporary(nullptr, file->temporary_path);
+    int fd = g_mkstemp_full(file->temporary_path, O_WRONLY | O_CLOEXEC, (int)mode);
+    if (fd < 0)
+        replace_temporary(file->temporary_path, nullptr);
     return fd;
 }
 
@@ -105,7 +118,7 @@ struct output_file output_file_open(const char *path, char *const *inputs, size_
         fd = open(path, O_WRONLY | O_CLOEXEC);
     } else {
         file.path = resolved_path(path);
-        fd = create_temporary(file.path, exists ? old.st_mode & NEW_FILE_MODE : NEW_FILE_MODE);
+        fd = create_temporary(&file, exists ? old.st_mode & NEW_FILE_MODE : NEW_FILE_MODE);
     }
     if (fd < 0)
         fail("cannot create %s: %s\nName a file in a folder that you can write to.", file.name,
@@ -118,9 +131,11 @@ void output_file_finish(struct output_file *file)
 {
     int fd = file->out.fd;
     output_close(&file->out);
-    if (close(fd) != 0 || (file->path && rename(temporary_path, file->path) != 0))
+    if (close(fd) != 0 || (file->path && rename(file->temporary_path, file->path) != 0))
         fail("cannot write to %s: %s", file->name, strerror(errno));
-    has_temporary = false;
+    if (file->path)
+        replace_temporary(file->temporary_path, nullptr);
+    g_clear_pointer(&file->temporary_path, g_free);
     g_clear_pointer(&file->path, g_free);
     g_clear_pointer(&file->name, g_free);
 }

@@ -1,6 +1,6 @@
 /*
  * A file that a command writes. It appears whole or not at all: until it is finished it has a
- * temporary name, which is removed if the program fails or is interrupted. One is open at a time.
+ * temporary name, which is removed if the program fails or is interrupted.
  */
 #pragma once
 
@@ -8,8 +8,9 @@
 
 struct output_file {
     struct output out;
-    char *name; /* for messages */
-    char *path; /* null if it is written in place, as a pipe or a device is */
+    char *name;           /* for messages */
+    char *path;           /* null if it is written in place, as a pipe or a device is */
+    char *temporary_path; /* the same */
 };
 
 /*

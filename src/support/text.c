@@ -80,14 +80,19 @@ static bool is_control(gunichar character)
     return character != INVALID_BYTE && g_unichar_iscntrl(character);
 }
 
+static inline bool is_plain(uint8_t byte)
+{
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+}
+
 /* Copy the printable ASCII at the start of a text, up to a quote or a backslash. */
 static struct evl_bytes put_plain_start(struct output *out, struct evl_bytes text)
 {
+    char *at = output_room(out, text.size);
     size_t size = 0;
-    while (size < text.size && text.data[size] >= ' ' && text.data[size] <= '~' &&
-           text.data[size] != '"' && text.data[size] != '\\')
-        size++;
-    put_bytes(out, (struct evl_bytes){text.data, size});
+    for (; size < text.size && is_plain(text.data[size]); size++)
+        at[size] = (char)text.data[size];
+    out->at = at + size;
     return bytes_after(text, size);
 }
 
@@ -132,9 +137,11 @@ void put_json_string(struct output *out, struct evl_bytes text)
 
 void put_csv_field(struct output *out, struct evl_bytes text)
 {
+    static const bool is_quoted[UINT8_MAX + 1] = {['"'] = true,  [','] = true,  [';'] = true,
+                                                  ['\n'] = true, ['\r'] = true, ['\t'] = true};
     bool needs_quotes = false;
     for (size_t i = 0; i < text.size; i++)
-        needs_quotes |= text.data[i] != '\0' && strchr("\",;\n\r\t", text.data[i]);
+        needs_quotes |= is_quoted[text.data[i]];
     if (needs_quotes)
         put_char(out, '"');
     if (text.size > 0 && text.data[0] != '\0' && strchr("=+-@\t\r", text.data[0]))
@@ -150,6 +157,16 @@ void put_csv_field(struct output *out, struct evl_bytes text)
     }
     if (needs_quotes)
         put_char(out, '"');
+}
+
+void put_hex(struct output *out, struct evl_bytes bytes)
+{
+    char *at = output_room(out, 2 * bytes.size);
+    for (size_t i = 0; i < bytes.size; i++) {
+        *at++ = "0123456789abcdef"[bytes.data[i] >> 4];
+        *at++ = "0123456789abcdef"[bytes.data[i] & 0xf];
+    }
+    out->at = at;
 }
 
 static size_t character_width(gunichar character)

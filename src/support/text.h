@@ -24,6 +24,9 @@ void put_json_string(struct output *out, struct evl_bytes text);
 /* Quoted if it has to be. A text that a spreadsheet would take for a formula gets a ' in front. */
 void put_csv_field(struct output *out, struct evl_bytes text);
 
+/* Two digits for each byte, for what is no text at all. */
+void put_hex(struct output *out, struct evl_bytes bytes);
+
 /* How many columns of a terminal some valid UTF-8 takes. */
 size_t text_width(struct evl_bytes text);
 

@@ -1,7 +1,6 @@
 #include "analysis/hotspots_report.h"
 #include "cli/results.h"
 #include "cli/selecting.h"
-#include "log/passes.h"
 
 static const struct option_spec TREE_OPTION = {
     "tree", nullptr, "Show the call tree: its 40 heaviest nodes, or as many as --top says"};
@@ -9,14 +8,8 @@ static const struct option_spec CALLERS_OPTION = {
     "callers", "NAME", "Show what calls NAME or Module.NAME, and what it calls"};
 static const struct option_spec SORT_OPTION = {"sort", "KEY",
                                                "Rank by self (the default) or total"};
-static const struct option_spec SOURCE_OPTION = {
-    "source", "KIND", "Use cost-centres or ghc-stack-profiler, in a log that has both"};
 
 static const char *const RANKINGS[] = {[RANK_BY_SELF] = "self", [RANK_BY_TOTAL] = "total", nullptr};
-
-enum source : uint8_t { FROM_COST_CENTRES, FROM_STACK_PROFILER, FROM_EITHER };
-static const char *const SOURCES[] = {
-    [FROM_COST_CENTRES] = "cost-centres", [FROM_STACK_PROFILER] = "ghc-stack-profiler", nullptr};
 
 enum { USUAL_TREE_ROWS = 40 };
 
@@ -45,24 +38,11 @@ static struct hotspots_layout layout_wanted(const struct arguments *arguments,
     return layout;
 }
 
-/* The result is whether the ticks are ghc-stack-profiler's. */
-static bool read_ticks(struct log *log, struct ticks *ticks, enum source source)
-{
-    bool has_cost_centres = evl_id_set_has(&log->index.ids, EVL_PROF_SAMPLE_COST_CENTRE);
-    bool reads_messages = source == FROM_EITHER ? !has_cost_centres : source == FROM_STACK_PROFILER;
-    log_run_observer(log, ALL_TIME,
-                     reads_messages ? &STACK_PROFILER_OBSERVER : &COST_CENTRE_TICK_OBSERVER, ticks);
-    log_define_sites(log, ticks->sites);
-    return reads_messages && (ticks->seen > 0 || source == FROM_STACK_PROFILER);
-}
-
 static enum exit_code run(const struct arguments *arguments)
 {
     struct results results = results_wanted(arguments, main_table(arguments));
     struct hotspots_layout layout = layout_wanted(arguments, results);
-    enum source source = FROM_EITHER;
-    if (has_option(arguments, &SOURCE_OPTION))
-        source = (enum source)choose("source", option_value(arguments, &SOURCE_OPTION), SOURCES);
+    enum tick_source source = tick_source_wanted(arguments);
     struct filter filter;
     struct log *log = open_filtered(arguments, last_operand(arguments), &filter);
 

@@ -1,0 +1,159 @@
+#include "export/data_set.h"
+
+#include "export/row_writer.h"
+#include "export/scan.h"
+#include "export/tables/events.h"
+#include "support/output_file.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <unistd.h>
+
+/* An engine gives a whole gzip file to one core, so a long log is cut into parts. */
+static constexpr uint64_t ROWS_PER_PART = 2'000'000;
+static constexpr int NEW_FOLDER_MODE = 0777;
+
+struct partition {
+    char *folder;
+    unsigned part_count;
+    bool is_open;
+    struct output_file file;
+    struct row_writer writer;
+};
+
+/* The name comes from outside. Escaped, it is one plain component of a path. */
+static char *log_component(const struct input *input)
+{
+    g_autofree char *escaped = g_uri_escape_string(input->name, nullptr, true);
+    char *component = g_strconcat("log=", escaped, nullptr);
+    if (strlen(component) > NAME_MAX)
+        fail("%s is too long to name a partition\n"
+             "Give the file by a shorter path, or call it something else with --name.",
+             input->name);
+    return component;
+}
+
+/* `type` is null but for events. */
+static char *folder_of(const struct data_set *set, const struct relation *relation,
+                       const char *type, const struct input *input)
+{
+    g_autofree char *log = log_component(input);
+    g_autofree char *by_type = type ? g_strconcat("type=", type, nullptr) : g_strdup("");
+    return g_build_filename(set->folder, relation->name, by_type, log, nullptr);
+}
+
+static char *part_path(const char *folder, unsigned number)
+{
+    return g_strdup_printf("%s/part-%05u.json.gz", folder, number);
+}
+
+/* The result is whether there were any. */
+static bool remove_parts(const struct data_set *set, const char *folder)
+{
+    unsigned count = 0;
+    for (;; count++) {
+        g_autofree char *path = part_path(folder, count);
+        refuse_to_replace(path, set->input_paths, set->input_count);
+        if (unlink(path) == 0)
+            continue;
+        if (errno != ENOENT && errno != ENOTDIR)
+            fail("cannot replace %s: %s\nName a folder that you can write to.", path,
+                 strerror(errno));
+        break;
+    }
+    if (count > 0)
+        rmdir(folder);
+    return count > 0;
+}
+
+static bool remove_relation(const struct data_set *set, const struct relation *relation,
+                            const struct input *input)
+{
+    if (relation != events_relation()) {
+        g_autofree char *folder = folder_of(set, relation, nullptr, input);
+        return remove_parts(set, folder);
+    }
+    bool has_removed = false;
+    for (unsigned id = 0; id < EVL_ID_COUNT; id++) {
+        if (!event_type_name(id))
+            continue;
+        g_autofree char *folder = folder_of(set, relation, event_type_name(id), input);
+        has_removed |= remove_parts(set, folder);
+    }
+    return has_removed;
+}
+
+static void open_part(const struct data_set *set, struct partition *partition,
+                      const char *const *names, size_t column_count)
+{
+    if (g_mkdir_with_parents(partition->folder, NEW_FOLDER_MODE) != 0)
+        fail("cannot create %s: %s\nName a folder that you can write to.", partition->folder,
+             strerror(errno));
+    g_autofree char *path = part_path(partition->folder, partition->part_count++);
+    partition->file = output_file_open(path, set->input_paths, set->input_count);
+    output_pack_as(&partition->file.out, path);
+    partition->writer =
+        row_writer_begin(&JSON_LINES_FOR_ENGINES, &partition->file.out, names, column_count);
+    partition->is_open = true;
+}
+
+static void close_part(struct partition *partition)
+{
+    row_writer_end(&partition->writer);
+    output_file_finish(&partition->file);
+    partition->is_open = false;
+}
+
+static void partition_free(void *item)
+{
+    struct partition *partition = item;
+    if (partition->is_open)
+        close_part(partition);
+    g_free(partition->folder);
+    g_free(partition);
+}
+
+/* With a partition for each type, the events in a file all have the same fields. */
+static void write_relation(const struct data_set *set, const struct relation *relation,
+                           const struct input *input)
+{
+    bool is_by_type = relation == events_relation();
+    const char *names[MOST_ATTRIBUTES];
+    relation_names(relation, names);
+    names[LOG_COLUMN] = nullptr;
+    if (is_by_type)
+        names[EVENT_TYPE_COLUMN] = nullptr;
+
+    /* A type's name is a constant, so its address will do as a key. */
+    g_autoptr(GHashTable) partitions =
+        g_hash_table_new_full(nullptr, nullptr, nullptr, partition_free);
+    struct scan *scan = scan_begin(relation, input, evl_select_all());
+    for (const struct row *row; (row = scan_next(scan));) {
+        const void *type = is_by_type ? row->data[EVENT_TYPE_COLUMN].text.data : nullptr;
+        struct partition *partition = g_hash_table_lookup(partitions, type);
+        if (UNLIKELY(!partition)) {
+            partition = g_new0(struct partition, 1);
+            partition->folder = folder_of(set, relation, type, input);
+            g_hash_table_insert(partitions, (void *)type, partition);
+        }
+        if (UNLIKELY(!partition->is_open))
+            open_part(set, partition, names, relation->attribute_count);
+        row_writer_put(&partition->writer, row);
+        if (UNLIKELY(partition->writer.row_count == ROWS_PER_PART))
+            close_part(partition);
+    }
+    scan_end(scan);
+}
+
+void data_set_add(const struct data_set *set, const struct input *input)
+{
+    bool has_replaced = false;
+    for (const struct relation *const *relation = set->relations; *relation; relation++)
+        has_replaced |= remove_relation(set, *relation, input);
+    if (has_replaced)
+        print_warning("%s already had a log named %s, which this one replaces\n"
+                      "To keep both, give each its own --name.",
+                      set->folder, input->name);
+    for (const struct relation *const *relation = set->relations; *relation; relation++)
+        write_relation(set, *relation, input);
+}

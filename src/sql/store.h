@@ -1,0 +1,36 @@
+/* Relations as ordinary tables of a database. */
+#pragma once
+
+#include "sql/reading.h"
+
+#include <sqlite3.h>
+
+/* A set of columns, as SQLite has it: a bit for each, but the last bit is for all from there on. */
+typedef uint64_t column_set;
+
+static constexpr column_set ALL_COLUMNS = UINT64_MAX;
+
+static inline bool column_set_has(column_set set, size_t column)
+{
+    return (set >> min_u64(column, 63)) & 1;
+}
+
+/* A database that is being filled. Any failure ends the program, with a message that names it. */
+struct store {
+    sqlite3 *database;
+    const char *name;
+};
+
+/* It has no journal, since a failure discards it all. An empty path is a temporary file. */
+[[nodiscard]] struct store store_open(const char *path, const char *name);
+void store_commit(struct store store);
+
+void store_check(struct store store, int status);
+void store_run(struct store store, const char *sql);
+
+/* The CREATE TABLE statement for some of a relation's columns, with their meanings. For g_free().
+ */
+[[nodiscard]] char *table_declaration(const struct relation *relation, column_set columns);
+
+/* Add the rows of a reading to the table that was declared in the same way. */
+void store_rows(struct store store, struct reading *reading, column_set columns, bool keeps_ids);
