@@ -12,14 +12,7 @@ const struct column CAP_STATE_COLUMNS[CAP_STATE_COUNT] = {
 static void on_cap_interval(void *state, const struct cap_interval *interval)
 {
     struct accounting *accounting = state;
-    const struct cap *cap = interval->cap;
-    if (UNLIKELY(cap->index >= accounting->caps->len))
-        g_array_set_size(accounting->caps, (guint)cap->index + 1);
-    struct cap_times *times = &g_array_index(accounting->caps, struct cap_times, cap->index);
-    uint64_t length = interval->range.to_ns - interval->range.from_ns;
-    times->ns[interval->state] += length;
-    if (UNLIKELY(!cap->is_enabled && interval->state == CAP_IDLE))
-        times->disabled_ns += length;
+    cap_times_count(accounting->caps, interval, interval->range.to_ns - interval->range.from_ns);
     sliced_time_add(&accounting->activity[interval->state], accounting->slicing, interval->range,
                     1);
 }
@@ -40,6 +33,20 @@ void accounting_free(struct accounting *accounting)
     g_array_unref(accounting->caps);
 }
 
+static void add_times(struct cap_times *sum, const struct cap_times *more)
+{
+    for (int state = 0; state < CAP_STATE_COUNT; state++)
+        sum->ns[state] = add_capped(sum->ns[state], more->ns[state]);
+    sum->disabled_ns = add_capped(sum->disabled_ns, more->disabled_ns);
+}
+
+void accounting_add(struct accounting *accounting, const struct cap *cap, struct cap_times more)
+{
+    if (cap->index >= accounting->caps->len)
+        g_array_set_size(accounting->caps, (guint)cap->index + 1);
+    add_times(&g_array_index(accounting->caps, struct cap_times, cap->index), &more);
+}
+
 struct cap_times accounting_of_cap(const struct accounting *accounting, const struct cap *cap)
 {
     if (cap->index >= accounting->caps->len)
@@ -50,12 +57,8 @@ struct cap_times accounting_of_cap(const struct accounting *accounting, const st
 struct cap_times accounting_total(const struct accounting *accounting)
 {
     struct cap_times total = {};
-    for (guint i = 0; i < accounting->caps->len; i++) {
-        const struct cap_times *times = &g_array_index(accounting->caps, struct cap_times, i);
-        for (int state = 0; state < CAP_STATE_COUNT; state++)
-            total.ns[state] = add_capped(total.ns[state], times->ns[state]);
-        total.disabled_ns = add_capped(total.disabled_ns, times->disabled_ns);
-    }
+    for (guint i = 0; i < accounting->caps->len; i++)
+        add_times(&total, &g_array_index(accounting->caps, struct cap_times, i));
     return total;
 }
 

@@ -10,6 +10,19 @@ struct cap_times {
     uint64_t disabled_ns; /* the part of idle time when the cap was disabled or did not exist */
 };
 
+/* Count some of an interval's time, in an array of struct cap_times by a cap's index. */
+static inline void cap_times_count(GArray *caps, const struct cap_interval *interval,
+                                   uint64_t length_ns)
+{
+    const struct cap *cap = interval->cap;
+    if (UNLIKELY(cap->index >= caps->len))
+        g_array_set_size(caps, (guint)cap->index + 1);
+    struct cap_times *times = &g_array_index(caps, struct cap_times, cap->index);
+    times->ns[interval->state] += length_ns;
+    if (UNLIKELY(!cap->is_enabled && interval->state == CAP_IDLE))
+        times->disabled_ns += length_ns;
+}
+
 struct accounting {
     const struct model *model;
     struct slicing slicing;
@@ -19,6 +32,9 @@ struct accounting {
 
 void accounting_start(struct accounting *accounting, struct model *model);
 void accounting_free(struct accounting *accounting);
+
+/* Add a cap's times from another stretch of the same log. They do not show in the activity. */
+void accounting_add(struct accounting *accounting, const struct cap *cap, struct cap_times more);
 
 struct cap_times accounting_of_cap(const struct accounting *accounting, const struct cap *cap);
 struct cap_times accounting_total(const struct accounting *accounting);

@@ -2,17 +2,26 @@
 
 #include "support/units.h"
 
+static void add_balance(struct work_balance *sum, const struct work_balance *more)
+{
+    if (more->process == 0)
+        return;
+    sum->mixes_processes |=
+        more->mixes_processes || (sum->process != 0 && sum->process != more->process);
+    sum->process = more->process;
+    sum->total_bytes = add_capped(sum->total_bytes, more->total_bytes);
+    sum->balanced_bytes = add_capped(sum->balanced_bytes, more->balanced_bytes);
+    sum->most_bytes = add_capped(sum->most_bytes, more->most_bytes);
+    sum->threads = MAX(sum->threads, more->threads);
+}
+
 void work_balance_add(struct work_balance *balance, const struct collection *collection)
 {
     const struct evl_gc_stats_ghc *stats = &collection->stats;
-    if (!collection->has_stats || !collection->is_parallel)
-        return;
-    balance->mixes_processes |= balance->process && balance->process != collection->leader->process;
-    balance->process = collection->leader->process;
-    balance->total_bytes = add_capped(balance->total_bytes, stats->par_total);
-    balance->balanced_bytes = add_capped(balance->balanced_bytes, stats->par_balanced);
-    balance->most_bytes = add_capped(balance->most_bytes, stats->par_max);
-    balance->threads = MAX(balance->threads, stats->par_threads);
+    struct work_balance one = {stats->par_total, stats->par_balanced, stats->par_max,
+                               stats->par_threads, collection->leader->process->index + 1};
+    if (collection->has_stats && collection->is_parallel)
+        add_balance(balance, &one);
 }
 
 struct cell work_balance_cell(const struct work_balance *balance)
@@ -115,30 +124,48 @@ static void on_spark_sample(void *state, const struct spark_sample *sample)
     spark_counters_add(&((struct totals *)state)->sparks, &sample->change);
 }
 
+const struct observer TOTALS_OBSERVER = {
+    .collection = on_collection,
+    .heap_sample = on_heap_sample,
+    .spark_sample = on_spark_sample,
+};
+
 void totals_start(struct totals *totals, struct model *model)
 {
-    static const struct observer observer = {
-        .collection = on_collection,
-        .heap_sample = on_heap_sample,
-        .spark_sample = on_spark_sample,
-    };
     *totals = (struct totals){.model = model};
-    model_observe(model, &observer, totals);
+    model_observe(model, &TOTALS_OBSERVER, totals);
+}
+
+/* `join_peaks` is how two peaks make one. */
+static void add_heap(struct heap_totals *sum, const struct heap_totals *more,
+                     uint64_t (*join_peaks)(uint64_t, uint64_t))
+{
+    sum->allocated_bytes = add_capped(sum->allocated_bytes, more->allocated_bytes);
+    sum->max_slop_bytes = join_peaks(sum->max_slop_bytes, more->max_slop_bytes);
+    sum->max_live_bytes = join_peaks(sum->max_live_bytes, more->max_live_bytes);
+    sum->max_heap_bytes = join_peaks(sum->max_heap_bytes, more->max_heap_bytes);
+    sum->max_felt_pause_ns = max_u64(sum->max_felt_pause_ns, more->max_felt_pause_ns);
+    sum->live_samples += more->live_samples;
+    sum->has_major |= more->has_major;
+    add_generation(&sum->all, &more->all);
+}
+
+void totals_add(struct totals *totals, const struct totals *more)
+{
+    for (size_t i = 0; i < MAX_HEAPS; i++)
+        add_heap(&totals->heaps[i], &more->heaps[i], max_u64);
+    for (size_t i = 0; i < more->generation_count; i++)
+        add_generation(&totals->generations[i], &more->generations[i]);
+    totals->generation_count = max_u64(totals->generation_count, more->generation_count);
+    add_balance(&totals->balance, &more->balance);
+    spark_counters_add(&totals->sparks, &more->sparks);
 }
 
 struct heap_totals totals_of_all_heaps(const struct totals *totals)
 {
     struct heap_totals sum = {};
-    for (const struct heap_totals *heap = totals->heaps; heap < totals->heaps + MAX_HEAPS; heap++) {
-        sum.allocated_bytes = add_capped(sum.allocated_bytes, heap->allocated_bytes);
-        sum.max_slop_bytes = add_capped(sum.max_slop_bytes, heap->max_slop_bytes);
-        sum.max_live_bytes = add_capped(sum.max_live_bytes, heap->max_live_bytes);
-        sum.max_heap_bytes = add_capped(sum.max_heap_bytes, heap->max_heap_bytes);
-        sum.max_felt_pause_ns = max_u64(sum.max_felt_pause_ns, heap->max_felt_pause_ns);
-        sum.live_samples += heap->live_samples;
-        sum.has_major |= heap->has_major;
-        add_generation(&sum.all, &heap->all);
-    }
+    for (size_t i = 0; i < MAX_HEAPS; i++)
+        add_heap(&sum, &totals->heaps[i], add_capped);
     return sum;
 }
 

@@ -14,7 +14,7 @@ struct generation_totals {
 struct work_balance {
     uint64_t total_bytes, balanced_bytes, most_bytes;
     uint32_t threads;
-    const struct process *process;
+    size_t process; /* one more than its index, or 0 */
     bool mixes_processes;
 };
 
@@ -46,6 +46,12 @@ struct totals {
 
 /* The totals observe the model from now on, so they must stay where they are. */
 void totals_start(struct totals *totals, struct model *model);
+
+/* Its state is a struct totals, for whoever shares the facts out among several. */
+extern const struct observer TOTALS_OBSERVER;
+
+/* Add the totals of another stretch of the same log. */
+void totals_add(struct totals *totals, const struct totals *more);
 
 /* Over all processes. Peaks are added up too, since their heaps are separate. */
 struct heap_totals totals_of_all_heaps(const struct totals *totals);
