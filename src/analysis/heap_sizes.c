@@ -3,14 +3,19 @@
 const char *const SIZE_NAMES[SIZE_KIND_COUNT] = {
     [SIZE_HEAP] = "heap", [SIZE_BLOCKS] = "blocks", [SIZE_LIVE] = "live"};
 
-static void on_heap_sample(void *state, const struct heap_sample *sample)
+enum size_kind size_kind_of(const struct heap_sample *sample)
 {
     static const enum size_kind kinds[] = {
         [HEAP_LIVE] = SIZE_LIVE, [HEAP_BLOCKS] = SIZE_BLOCKS, [HEAP_SIZE] = SIZE_HEAP};
+    return kinds[sample->kind];
+}
+
+static void on_heap_sample(void *state, const struct heap_sample *sample)
+{
     struct heap_sizes *sizes = state;
     if (sample->kind == HEAP_ALLOCATED)
         return;
-    struct band_size size = {kinds[sample->kind], sample->bytes};
+    struct band_size size = {size_kind_of(sample), sample->bytes};
     struct census census = {.time_ns = sizes->model->now_ns, .sizes = &size, .count = 1};
     trends_add_one(sizes->trends[size.band], census.time_ns, size.bytes);
     if (sizes->listener.tell)

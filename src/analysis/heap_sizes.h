@@ -8,6 +8,9 @@ enum size_kind : uint8_t { SIZE_HEAP, SIZE_BLOCKS, SIZE_LIVE, SIZE_KIND_COUNT };
 
 extern const char *const SIZE_NAMES[SIZE_KIND_COUNT];
 
+/* Of any sample but one of allocation. */
+enum size_kind size_kind_of(const struct heap_sample *sample);
+
 /* The events that the model needs for these. */
 static constexpr enum evl_id SIZE_EVENT_IDS[] = {EVL_HEAP_SIZE, EVL_BLOCKS_SIZE, EVL_HEAP_LIVE};
 

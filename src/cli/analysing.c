@@ -1,7 +1,9 @@
 #include "cli/analysing.h"
 
 #include "analysis/run.h"
+#include "cli/budgets.h"
 #include "log/passes.h"
+#include "render/summary_page.h"
 #include "select/lookup.h"
 
 const struct option_spec START_OPTION = {
@@ -15,16 +17,22 @@ static struct evl_bytes prefix_option(const struct arguments *arguments,
     return bytes_of(has_option(arguments, option) ? option_value(arguments, option) : usual);
 }
 
+struct span_prefixes prefixes_wanted(const struct arguments *arguments)
+{
+    struct span_prefixes prefixes = {prefix_option(arguments, &START_OPTION, "START "),
+                                     prefix_option(arguments, &STOP_OPTION, "STOP ")};
+    if (bytes_equal(prefixes.start, prefixes.stop))
+        fail_command(arguments->command, "--start and --stop must differ");
+    return prefixes;
+}
+
 struct analysed *analyse(const struct arguments *arguments, const char *path,
                          struct analysis_options wanted, const struct analysis *const *analyses)
 {
     struct analysed *analysed = g_new0(struct analysed, 1);
     struct analysis_options *options = &analysed->options;
     *options = wanted;
-    options->prefixes.start = prefix_option(arguments, &START_OPTION, "START ");
-    options->prefixes.stop = prefix_option(arguments, &STOP_OPTION, "STOP ");
-    if (bytes_equal(options->prefixes.start, options->prefixes.stop))
-        fail_command(arguments->command, "--start and --stop must differ");
+    options->prefixes = prefixes_wanted(arguments);
 
     struct range range;
     analysed->log = open_range(arguments, path, &range);
@@ -71,4 +79,16 @@ enum exit_code run_analyses(const struct arguments *arguments, const char *main_
                                         (struct analysis_options){.top = results.top}, analyses);
     print_results(results, analysed->report, put_text);
     return analysed_close(analysed);
+}
+
+enum exit_code summarise(const struct arguments *arguments, const char *path,
+                         struct results results, const GArray *budgets)
+{
+    struct analysed *analysed =
+        analyse(arguments, path, (struct analysis_options){.top = results.top},
+                ANALYSES(&SUMMARY_ANALYSIS));
+    print_results(results, analysed->report, page_summary);
+    enum exit_code verdict = check_budgets(budgets, nullptr, analysed->report);
+    enum exit_code of_log = analysed_close(analysed);
+    return verdict != EXIT_DONE ? verdict : of_log;
 }

@@ -7,6 +7,8 @@
 
 extern const struct option_spec START_OPTION, STOP_OPTION;
 
+struct span_prefixes prefixes_wanted(const struct arguments *arguments);
+
 #define ANALYSIS_OPTIONS RANGE_OPTIONS, RESULT_OPTIONS
 
 /* A list of analyses. */
@@ -32,3 +34,7 @@ enum exit_code analysed_close(struct analysed *analysed);
 enum exit_code run_analyses(const struct arguments *arguments, const char *main_table,
                             const struct analysis *const *analyses,
                             void (*put_text)(struct page *page, const struct report *report));
+
+/* Print a log's summary, and check it against the budgets. */
+enum exit_code summarise(const struct arguments *arguments, const char *path,
+                         struct results results, const GArray *budgets);

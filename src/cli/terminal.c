@@ -33,6 +33,11 @@ static struct winsize terminal_size(void)
     return size;
 }
 
+size_t terminal_height(void)
+{
+    return terminal_size().ws_row;
+}
+
 struct output output_to_stdout(void)
 {
     return output_to_fd(STDOUT_FILENO, "standard output");

@@ -4,6 +4,10 @@
 #include "render/page.h"
 
 bool stdout_is_terminal(void);
+
+/* 0 if it is not known. */
+size_t terminal_height(void);
+
 struct output output_to_stdout(void);
 struct page page_for_stdout(struct output *out);
 

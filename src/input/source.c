@@ -110,6 +110,7 @@ void evl_source_close(struct evl_source *source)
 {
     archive_read_free(source->unpacker);
     free(source->pushed);
+    free(source->ring);
     if (source->owns_fd)
         close(source->fd);
     if (source->spool_fd >= 0)
@@ -220,6 +221,33 @@ static enum evl_status fail_to_spool(struct evl_source *source)
                           "cannot copy it to a temporary file (set TMPDIR to a folder with room)");
 }
 
+/* How many of `size` bytes at `offset` lie before the ring wraps. */
+static size_t before_wrap(const struct evl_source *source, uint64_t offset, size_t size)
+{
+    return min_u64(size, source->ring_size - (offset % source->ring_size));
+}
+
+static void add_to_ring(struct evl_source *source, const uint8_t *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        uint64_t offset = source->position + done;
+        size_t part = before_wrap(source, offset, size - done);
+        memcpy(source->ring + (offset % source->ring_size), bytes + done, part);
+        done += part;
+    }
+}
+
+static enum evl_status read_ring(const struct evl_source *source, uint8_t *buffer, size_t size,
+                                 uint64_t offset, struct evl_error *error)
+{
+    if (source->position - offset > source->ring_size)
+        return evl_fail(error, EVL_ERROR_USAGE, "bytes were wanted that are no longer kept");
+    size_t part = before_wrap(source, offset, size);
+    memcpy(buffer, source->ring + (offset % source->ring_size), part);
+    memcpy(buffer + part, source->ring, size - part);
+    return EVL_OK;
+}
+
 enum evl_status evl_source_read(struct evl_source *source, uint8_t *buffer, size_t size,
                                 size_t *got)
 {
@@ -227,6 +255,8 @@ enum evl_status evl_source_read(struct evl_source *source, uint8_t *buffer, size
     if (source->error->status < 0)
         return source->error->status;
     enum evl_status status = read_next(source, buffer, size, got);
+    if (source->ring)
+        add_to_ring(source, buffer, *got);
     source->position += *got;
     if (source->spool_fd >= 0 && !evl_write_all(source->spool_fd, buffer, *got))
         return fail_to_spool(source);
@@ -253,9 +283,18 @@ enum evl_status evl_source_keep(struct evl_source *source)
     return source->spool_fd >= 0 ? EVL_OK : fail_to_spool(source);
 }
 
+enum evl_status evl_source_keep_last(struct evl_source *source, size_t size)
+{
+    source->ring = malloc(size);
+    source->ring_size = size;
+    return source->ring ? EVL_OK : evl_fail_memory(source->error);
+}
+
 enum evl_status evl_source_read_again(const struct evl_source *source, uint8_t *buffer, size_t size,
                                       uint64_t offset, struct evl_error *error)
 {
+    if (source->ring)
+        return read_ring(source, buffer, size, offset, error);
     if (source->kind == EVL_SOURCE_MEMORY) {
         memcpy(buffer, source->memory.data + offset, size);
         return EVL_OK;

@@ -28,6 +28,8 @@ struct evl_source {
     bool push_ended;
 
     int spool_fd;
+    uint8_t *ring; /* the last bytes that were read, by their offset modulo its size */
+    size_t ring_size;
 };
 
 void evl_source_open_file(struct evl_source *source, const char *path, struct evl_error *error);
@@ -55,6 +57,9 @@ size_t evl_source_peek(struct evl_source *source, uint8_t *buffer, size_t size);
 
 /* Call this before the first read to make evl_source_read_again() possible. */
 [[nodiscard]] enum evl_status evl_source_keep(struct evl_source *source);
+
+/* The same for a log with no end: only its last `size` bytes can be read again. */
+[[nodiscard]] enum evl_status evl_source_keep_last(struct evl_source *source, size_t size);
 
 /* Bytes that were read before. Several threads may call this, each with its own `error`. */
 [[nodiscard]] enum evl_status evl_source_read_again(const struct evl_source *source,

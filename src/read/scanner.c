@@ -161,6 +161,17 @@ void evl_scanner_init_inside(struct evl_scanner *scanner, struct evl_source *sou
     begin_skipping(scanner);
 }
 
+void evl_scanner_find_block(struct evl_scanner *scanner)
+{
+    begin_skipping(scanner);
+}
+
+bool evl_scanner_is_at_end_marker(const struct evl_scanner *scanner)
+{
+    return scanner->state == EVL_SCAN_EVENTS && scanner->stream_ended &&
+           bytes_at_hand(scanner) == 0;
+}
+
 void evl_scanner_skip_to_end(struct evl_scanner *scanner, const struct evl_scanner *rest)
 {
     struct evl_health *health = &scanner->health;
@@ -303,6 +314,9 @@ static enum evl_status pass(struct evl_scanner *scanner, enum evl_finding found,
         if (marker->offset == scanner->pause_offset)
             return EVL_AGAIN;
         evl_place_enter_block(&scanner->place, marker);
+        if (scanner->on_empty_block && scanner->place.frame.offset == scanner->place.block_end)
+            scanner->on_empty_block(scanner->listener, scanner->place.frame.cap,
+                                    scanner->place.frame.latest_ns);
         scanner->health.blocks++;
         scanner->stream_ended = false;
         return EVL_OK;

@@ -17,6 +17,10 @@ struct evl_scanner {
     bool source_ended;
     uint64_t pause_offset; /* a block that starts here gives EVL_AGAIN; 0 is none */
 
+    /* May be null. A periodic flush writes such a block for a cap that had nothing to say. */
+    void (*on_empty_block)(void *state, uint16_t cap, uint64_t end_ns);
+    void *listener;
+
     struct evl_header *headers[EVL_MAX_HEADERS];
     size_t header_count;
     const struct evl_type **types; /* of all headers, each wire id once */
@@ -36,6 +40,12 @@ void evl_scanner_init(struct evl_scanner *scanner, struct evl_source *source);
 /* Start at the first sound block after the source's position, with another scanner's header. */
 void evl_scanner_init_inside(struct evl_scanner *scanner, struct evl_source *source,
                              const struct evl_header *header);
+
+/* The bytes that come next begin anywhere: skip them, as damage, up to the first sound block. */
+void evl_scanner_find_block(struct evl_scanner *scanner);
+
+/* Whether the last bytes that it has been given are a log's end marker. */
+bool evl_scanner_is_at_end_marker(const struct evl_scanner *scanner);
 
 /* End the scan, counting the rest of the log as such a scanner found it. */
 void evl_scanner_skip_to_end(struct evl_scanner *scanner, const struct evl_scanner *rest);

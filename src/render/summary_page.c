@@ -122,7 +122,8 @@ static void put_time(struct page *page, const struct report *report)
         }
         put_char(page->out, '\n');
     }
-    put_axis(page, report);
+    if (table_row_count(report_table(report, "activity")) > 0)
+        put_axis(page, report);
 }
 
 static void put_memory(struct page *page, const struct report *report)

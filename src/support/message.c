@@ -32,19 +32,30 @@ void hide_progress(void)
     progress.is_shown = false;
 }
 
+static message_taker *taker;
+
+void divert_messages(message_taker *take)
+{
+    taker = take;
+}
+
 [[gnu::format(printf, 2, 0)]] static void print_message(const char *kind, const char *format,
                                                         va_list arguments)
 {
     hide_progress();
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     g_auto(GStrv) lines = g_strsplit(message, "\n", 0);
+    g_autoptr(GString) text = g_string_new("evlog: ");
+    if (kind)
+        g_string_append_printf(text, "%s: ", kind);
     for (char **line = lines; *line; line++) {
         g_autofree char *safe = text_for_terminal(bytes_of(*line));
-        if (line == lines)
-            fprintf(stderr, "evlog: %s: %s\n", kind, safe);
-        else
-            fprintf(stderr, "  %s\n", safe);
+        g_string_append_printf(text, "%s%s\n", line == lines ? "" : "  ", safe);
     }
+    if (taker)
+        taker(text->str, g_strcmp0(kind, "error") == 0);
+    else
+        fputs(text->str, stderr);
 }
 
 #define PRINT_MESSAGE(kind, format)                                                                \
@@ -58,6 +69,11 @@ void hide_progress(void)
 void print_warning(const char *format, ...)
 {
     PRINT_MESSAGE("warning", format);
+}
+
+void print_notice(const char *format, ...)
+{
+    PRINT_MESSAGE(nullptr, format);
 }
 
 void print_error(const char *format, ...)

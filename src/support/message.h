@@ -11,8 +11,16 @@ enum exit_code : int {
 /* A "\n" in the format starts an indented line. Control characters in arguments are escaped. */
 [[gnu::format(printf, 1, 2)]] void print_warning(const char *format, ...);
 [[gnu::format(printf, 1, 2)]] void print_error(const char *format, ...);
+[[gnu::format(printf, 1, 2)]] void print_notice(const char *format, ...);
 [[noreturn, gnu::format(printf, 1, 2)]] void fail(const char *format, ...);
 [[noreturn, gnu::format(printf, 1, 2)]] void fail_usage(const char *format, ...);
+
+/* Such as "evlog: warning: ...\n", made safe for a terminal. An error ends the program after it. */
+typedef void message_taker(const char *text, bool is_error);
+
+/* Give messages to `take` and not to stderr, while something else owns the terminal. Null undoes
+ * it. */
+void divert_messages(message_taker *take);
 
 /* Make a failed allocation in GLib end the program with a message, and not with a trap. */
 void report_failed_allocations(void);

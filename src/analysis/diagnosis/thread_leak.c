@@ -34,7 +34,9 @@ struct leak {
 static bool could_be_main(const struct leak *leak, const struct thread *thread)
 {
     const struct model *model = leak->file->model;
-    return thread->parent == 0 && thread->has_finished &&
+    /* In a stretch of a run that goes on, no thread older than the stretch shows its parent. */
+    bool may_hold_exit = model->outline.is_complete || thread->was_created;
+    return may_hold_exit && thread->parent == 0 && thread->has_finished &&
            model->now_ns - thread->first_ns > range_length(model->outline.span) / 2 &&
            (leak->main_thread == 0 || thread->id < leak->main_thread);
 }

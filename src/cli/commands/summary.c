@@ -1,18 +1,11 @@
 #include "cli/analysing.h"
 #include "cli/budgets.h"
-#include "render/summary_page.h"
 
 static enum exit_code run(const struct arguments *arguments)
 {
     struct results results = results_wanted(arguments, "generations");
     g_autoptr(GArray) budgets = budgets_wanted(arguments, false);
-    struct analysed *analysed =
-        analyse(arguments, last_operand(arguments), (struct analysis_options){.top = results.top},
-                ANALYSES(&SUMMARY_ANALYSIS));
-    print_results(results, analysed->report, page_summary);
-    enum exit_code verdict = check_budgets(budgets, nullptr, analysed->report);
-    enum exit_code of_log = analysed_close(analysed);
-    return verdict != EXIT_DONE ? verdict : of_log;
+    return summarise(arguments, last_operand(arguments), results, budgets);
 }
 
 const struct command SUMMARY_COMMAND = {

@@ -1,0 +1,32 @@
+/* The latest heap census, and the samples of a time profile. One buffer holds each, in time order.
+ */
+#pragma once
+
+#include "analysis/bands.h"
+#include "live/tallies.h"
+#include "model/ticks.h"
+
+struct live_band {
+    const struct named_band *band;
+    uint64_t bytes;
+};
+
+struct profiles {
+    struct censuses *censuses;
+    struct bands *bands;
+    uint64_t census_count, census_ns;
+    GArray *latest; /* struct live_band, the largest first */
+
+    struct ticks *ticks;
+    struct roll places;  /* struct named_count, by a sample's innermost site */
+    GPtrArray *by_stack; /* the same items */
+    struct roll caps;    /* the same, by its cap */
+};
+
+/* It must stay where it is. `declared` are the ids in the log's header. */
+void profiles_init(struct profiles *profiles, const struct evl_id_set *declared,
+                   const struct evl_health *health, size_t most_names);
+void profiles_free(struct profiles *profiles);
+
+/* Any event, as it arrives. */
+void profiles_take(struct profiles *profiles, const struct evl_event *event);
