@@ -18,20 +18,13 @@ void check_input_names(const struct arguments *arguments, size_t count)
     }
 }
 
-static struct span_prefixes span_prefixes_wanted(const struct arguments *arguments)
-{
-    const char *start = option_value(arguments, &START_OPTION);
-    const char *stop = option_value(arguments, &STOP_OPTION);
-    return (struct span_prefixes){bytes_of(start ? start : "START "),
-                                  bytes_of(stop ? stop : "STOP ")};
-}
-
 struct input input_open(const struct arguments *arguments, const char *path)
 {
     struct input input = {
-        .prefixes = span_prefixes_wanted(arguments),
+        .prefixes = prefixes_wanted(arguments),
         .tick_source = tick_source_wanted(arguments),
         .includes_env = has_option(arguments, &INCLUDE_ENV_OPTION),
+        .warnings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr),
     };
     input.log = open_filtered(arguments, path, &input.filter);
     input.log->hides_progress = stdout_is_terminal();
@@ -44,6 +37,7 @@ enum exit_code input_close(struct input *input, enum exit_code so_far)
 {
     filter_free(&input->filter);
     g_free(input->name);
+    g_hash_table_unref(input->warnings);
     enum exit_code code = log_close(input->log);
     return code != EXIT_DONE ? code : so_far;
 }

@@ -1,6 +1,7 @@
 #include "export/profile.h"
 
-#include "select/censuses.h"
+#include "analysis/hotspots_report.h"
+#include "export/censuses.h"
 #include "support/text.h"
 
 static void clear_frame(void *item)
@@ -90,12 +91,21 @@ static GArray *add_stack(struct profile *profile, uint64_t weight)
     return stack.frames;
 }
 
+static void warn_of_caveats(const struct input *input, const struct hotspots *hotspots)
+{
+    struct report *report = report_new();
+    hotspots_report(hotspots, (struct hotspots_layout){}, report);
+    input_warn_of_notes(input, report);
+    report_free(report);
+}
+
 struct profile *time_profile(const struct input *input, bool has_built_ins)
 {
     struct range range = input->filter.range;
     struct hotspots *hotspots = hotspots_new(range, input->filter.caps);
     read_ticks(input->log, hotspots->ticks, input->tick_source);
     hotspots_finish(hotspots);
+    warn_of_caveats(input, hotspots);
 
     struct profile *profile = profile_new(input);
     profile->hotspots = hotspots;
@@ -148,27 +158,14 @@ static void add_band(struct profile *profile, const struct heap_profile *heap, u
                            sites_get(sites, SITE_COST_CENTRE, evl_stack_at(band->key, i))->index);
 }
 
-static struct heap_profile *read_named(struct log *log, struct range range, const uint64_t *at_ns)
-{
-    struct censuses *censuses = censuses_new(&log->index.ids, &log->scanner.health);
-    struct census_extent extent =
-        at_ns ? find_census_at(log, censuses, *at_ns) : find_censuses(log, censuses, range);
-    if (extent.count == 0) {
-        censuses_free(censuses);
-        return nullptr;
-    }
-    struct heap_profile *heap = read_heap_profile(log, censuses, extent);
-    choose_bands(log, heap, extent, (struct band_choice){});
-    return heap;
-}
-
 struct profile *census_profile(const struct input *input, const uint64_t *at_ns)
 {
-    struct heap_profile *heap = read_named(input->log, input->filter.range, at_ns);
+    struct census_extent extent;
+    struct heap_profile *heap = read_named_bands(input, at_ns, &extent);
     if (heap && !at_ns) {
         uint64_t peak_ns = heap->whole.peak_ns;
         heap_profile_free(heap);
-        heap = read_named(input->log, ALL_TIME, &peak_ns);
+        heap = read_named_bands(input, &peak_ns, &extent);
     }
     if (!heap)
         return nullptr;

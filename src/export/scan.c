@@ -45,10 +45,16 @@ void scan_end(struct scan *scan)
 
 struct model *scan_feed_model(struct scan *scan, const struct observer *observer)
 {
+    return scan_feed_model_on(scan, observer, evl_select_all());
+}
+
+struct model *scan_feed_model_on(struct scan *scan, const struct observer *observer,
+                                 struct evl_selection events)
+{
     scan->model = log_new_model(scan->input->log, scan->input->filter.range);
     if (observer)
         model_observe(scan->model, observer, scan);
-    scan->pass = pass_begin(scan->input->log, evl_select_all());
+    scan->pass = pass_begin(scan->input->log, events);
     scan->is_feeding = true;
     return scan->model;
 }

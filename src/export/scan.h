@@ -43,10 +43,12 @@ const struct row *scan_next(struct scan *scan);
 /* At the end: if how the program was run left the relation empty, say so, and give true. */
 bool warn_if_not_recorded(const struct scan *scan);
 
-/* The rest is for relations. Their `begin` calls one of these two, unless they have a `next`. */
+/* The rest is for relations. Their `begin` calls one of these three, unless they have a `next`. */
 
 /* The observer, which may be null, gets the scan as its state. More can be added to the result. */
 struct model *scan_feed_model(struct scan *scan, const struct observer *observer);
+struct model *scan_feed_model_on(struct scan *scan, const struct observer *observer,
+                                 struct evl_selection events);
 void scan_feed_observer(struct scan *scan, struct range range, const struct observer *observer,
                         void *state);
 

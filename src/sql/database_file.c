@@ -5,8 +5,6 @@
 #include <errno.h>
 #include <unistd.h>
 
-static const char SPOOL_NAME[] = "a temporary file (set TMPDIR to a folder with room)";
-
 struct database_file {
     struct output_file *file;
     const struct relation *const *relations;
@@ -20,8 +18,8 @@ static void open_spool(struct database_file *database)
     g_autofree char *path = g_build_filename(g_get_tmp_dir(), "evlog-XXXXXX", nullptr);
     database->spool_fd = g_mkstemp(path);
     if (database->spool_fd < 0)
-        fail("cannot create %s: %s", SPOOL_NAME, strerror(errno));
-    database->store = store_open(path, SPOOL_NAME);
+        fail("cannot create %s: %s", TEMPORARY_NAME, strerror(errno));
+    database->store = store_open(path, TEMPORARY_NAME);
     unlink(path);
 }
 
@@ -30,7 +28,7 @@ static void copy_spool(int fd, struct output *out)
     constexpr size_t piece = 64 * KIB;
     for (ssize_t size; (size = read(fd, output_room(out, piece), piece)) != 0; out->at += size) {
         if (size < 0)
-            fail("cannot read %s: %s", SPOOL_NAME, strerror(errno));
+            fail("cannot read %s: %s", TEMPORARY_NAME, strerror(errno));
     }
     close(fd);
 }

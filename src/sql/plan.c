@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* A table is spilled once its scans have cost about as much as a spill does. */
+enum { SCANS_PER_SPILL = 2, SPILLED_EVENTS_PER_SEEK = 500 };
+
 static bool is_lower_bound(unsigned char op)
 {
     return op != SQLITE_INDEX_CONSTRAINT_LT && op != SQLITE_INDEX_CONSTRAINT_LE;
@@ -53,16 +56,19 @@ static void take_constraints(struct plan *plan, const struct relation *relation,
     }
 }
 
-static bool bounds_time(const struct plan *plan, const struct relation *relation,
-                        bool (*is_bound)(unsigned char op), bool by_another_table)
+/* Whether each scan goes straight to a range of time that another table gives it. */
+static bool seeks(const struct plan *plan, const struct relation *relation)
 {
+    bool has_start = false;
+    bool has_end = false;
     for (size_t i = 0; i < plan->constraint_count; i++) {
         const struct constraint *constraint = &plan->constraints[i];
-        if (constraint->column == relation_column(relation, "time_ns") &&
-            is_bound(constraint->op) && !(by_another_table && constraint->is_constant))
-            return true;
+        if (constraint->column == EVENT_TIME_COLUMN && !constraint->is_constant) {
+            has_start |= is_lower_bound(constraint->op);
+            has_end |= is_upper_bound(constraint->op);
+        }
     }
-    return false;
+    return relation == events_relation() && has_start && has_end;
 }
 
 static bool has_only_few_values(const struct relation *relation, column_set columns)
@@ -76,34 +82,49 @@ static bool has_only_few_values(const struct relation *relation, column_set colu
 
 static void take_order(struct plan *plan, const struct reading *whole, sqlite3_index_info *question)
 {
+    const struct relation *relation = whole->relation;
     if (question->nOrderBy == 0 || question->nOrderBy > MOST_ORDER_TERMS)
         return;
     struct order order = {.count = (size_t)question->nOrderBy};
+    column_set ordered = 0;
     for (size_t i = 0; i < order.count; i++) {
         order.terms[i] =
             (struct order_term){question->aOrderBy[i].iColumn, question->aOrderBy[i].desc};
         if (order.terms[i].column < 0)
             return;
-        plan->columns |= UINT64_C(1) << MIN(order.terms[i].column, 63);
+        ordered |= column_set_of((size_t)order.terms[i].column);
     }
-    bool is_natural = whole->relation == events_relation() && whole->input_count == 1 &&
+    plan->columns |= ordered;
+
+    /* A mere ORDER BY may have a LIMIT, and then SQLite keeps only the first rows. */
+    bool is_grouping = sqlite3_vtab_distinct(question) != 0;
+    if (has_only_few_values(relation, plan->columns))
+        plan->key = plan->columns;
+    else if (is_grouping && has_only_few_values(relation, ordered))
+        plan->key = ordered;
+
+    bool is_natural = relation == events_relation() && whole->input_count == 1 &&
                       order.count == 1 && order.terms[0].column == EVENT_TIME_COLUMN &&
                       !order.terms[0].is_descending;
-    plan->is_tallied = has_only_few_values(whole->relation, plan->columns);
-    if (is_natural || plan->is_tallied) {
+    if (is_natural || plan->key) {
         plan->order = order;
         question->orderByConsumed = true;
     }
+}
+
+static uint64_t count_events(const struct reading *whole)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < whole->input_count; i++)
+        count += whole->inputs[i].log->scanner.health.events;
+    return count;
 }
 
 /* These only rank the orders of a join. It is best to read events once, and to look up the rest. */
 static double estimate_rows(const struct plan *plan, const struct reading *whole)
 {
     bool is_events = whole->relation == events_relation();
-    double rows = 1000;
-    for (size_t i = 0; i < whole->input_count; i++)
-        rows += (double)whole->inputs[i].log->scanner.health.events;
-    rows /= is_events ? 1 : 4;
+    double rows = (1000 + (double)count_events(whole)) / (is_events ? 1 : 4);
     for (size_t i = 0; i < plan->constraint_count; i++) {
         const struct constraint *constraint = &plan->constraints[i];
         if (constraint->column == LOG_COLUMN)
@@ -113,7 +134,7 @@ static double estimate_rows(const struct plan *plan, const struct reading *whole
         else
             rows /= is_events || constraint->is_constant ? 10 : 1000;
     }
-    return fmax(1, plan->seeks ? rows / 100 : rows);
+    return fmax(1, seeks(plan, whole->relation) ? rows / 100 : rows);
 }
 
 struct plan *plan_new(const struct reading *whole, sqlite3_index_info *question)
@@ -123,9 +144,9 @@ struct plan *plan_new(const struct reading *whole, sqlite3_index_info *question)
     plan->columns = question->colUsed;
     take_constraints(plan, relation, question);
     take_order(plan, whole, question);
-    plan->seeks = relation == events_relation() &&
-                  bounds_time(plan, relation, is_lower_bound, true) &&
-                  bounds_time(plan, relation, is_upper_bound, true);
+    plan->scans_before_spill = SCANS_PER_SPILL;
+    if (seeks(plan, relation))
+        plan->scans_before_spill += count_events(whole) / SPILLED_EVENTS_PER_SEEK;
     question->estimatedCost = estimate_rows(plan, whole);
     question->estimatedRows = (sqlite3_int64)question->estimatedCost;
     return plan;

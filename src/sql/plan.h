@@ -28,10 +28,9 @@ struct plan {
     struct constraint constraints[MOST_CONSTRAINTS]; /* in the order of a scan's arguments */
     size_t constraint_count;
     struct order order; /* that the rows were promised in */
-    bool is_tallied;    /* see tally.h */
-    bool seeks;         /* each scan goes straight to a range of time */
+    column_set key;     /* the columns that rows are tallied by, if any; see tally.h */
 
-    unsigned scan_count;
+    uint64_t scans_before_spill;
     struct store spill; /* see spill.h */
 };
 

@@ -81,11 +81,10 @@ void run_query(const char *sql, const struct input *inputs, size_t input_count,
     /* Counting its allocations costs SQLite a lock for each. */
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     /* It is a temporary file, so a table that the query creates need not fit in memory. */
-    struct store store = {.name = "a temporary database"};
+    struct store store = {.name = TEMPORARY_NAME};
     int status =
         sqlite3_open_v2("", &store.database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
     store_check(store, status);
-    store_run(store, "PRAGMA threads = 1");
     add_virtual_tables(store.database, inputs, input_count);
     add_functions(store.database);
 

@@ -43,8 +43,8 @@ static void create_index(const struct plan *plan, const struct relation *relatio
 void spill_fill(struct plan *plan, struct reading *reading)
 {
     /* A table needs a column, even if the query only counts its rows. */
-    column_set columns = plan->columns ? plan->columns : 1;
-    plan->spill = store_open("", "a temporary file (set TMPDIR to a folder with room)");
+    column_set columns = plan->columns ? plan->columns : column_set_of(LOG_COLUMN);
+    plan->spill = store_open("", TEMPORARY_NAME);
     g_autofree char *declaration = table_declaration(reading->relation, columns);
     store_run(plan->spill, declaration);
     store_rows(plan->spill, reading, columns, true);

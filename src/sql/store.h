@@ -10,10 +10,17 @@ typedef uint64_t column_set;
 
 static constexpr column_set ALL_COLUMNS = UINT64_MAX;
 
+static inline column_set column_set_of(size_t column)
+{
+    return UINT64_C(1) << min_u64(column, 63);
+}
+
 static inline bool column_set_has(column_set set, size_t column)
 {
-    return (set >> min_u64(column, 63)) & 1;
+    return (set & column_set_of(column)) != 0;
 }
+
+static constexpr char TEMPORARY_NAME[] = "a temporary file (set TMPDIR to a folder with room)";
 
 /* A database that is being filled. Any failure ends the program, with a message that names it. */
 struct store {

@@ -1,6 +1,7 @@
 /*
- * SQLite groups rows by sorting them all, on disk. If a query uses only columns with few values, as
- * a count by type does, it is far quicker to count each distinct row, sort those, and repeat them.
+ * SQLite groups rows by sorting them all. If the key has few values, as in a count by type, it is
+ * far quicker to count the rows of each key, sort the keys, and repeat them. Any other columns that
+ * the query uses wait in a bucket for each key.
  */
 #pragma once
 

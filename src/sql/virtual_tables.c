@@ -4,9 +4,6 @@
 #include "sql/tally.h"
 #include "sql/values.h"
 
-/* A spill costs about as much as this many scans. */
-static constexpr unsigned SCANS_BEFORE_SPILL = 2;
-
 struct virtual_table {
     sqlite3_vtab base;
     struct reading whole; /* never started: each scan narrows a copy */
@@ -101,10 +98,10 @@ static int begin_scan(sqlite3_vtab_cursor *base, int plan_number, const char *, 
     struct plan *plan = table->plans->pdata[plan_number];
     end_scan(cursor, plan);
     cursor->reading = table->whole;
-    if (plan->seeks || plan->scan_count < SCANS_BEFORE_SPILL) {
-        plan->scan_count += !plan->seeks;
+    if (plan->scans_before_spill > 0) {
+        plan->scans_before_spill--;
         plan_narrow(plan, values, false, &cursor->reading);
-        if (plan->is_tallied)
+        if (plan->key)
             cursor->tally = tally_new(&cursor->reading, plan);
         return advance(base);
     }
@@ -126,11 +123,13 @@ static int is_at_end(sqlite3_vtab_cursor *base)
 static int get_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column)
 {
     const struct cursor *cursor = (struct cursor *)base;
-    if (cursor->spilled)
+    if (cursor->spilled) {
         sqlite3_result_value(context, sqlite3_column_value(cursor->spilled, column));
-    else
-        result_datum(context, row_datum(cursor->row, (size_t)column),
-                     cursor->reading.relation->attributes[column].has_few_values);
+        return SQLITE_OK;
+    }
+    bool text_lasts = cursor->tally ? column_set_has(cursor->plan->key, (size_t)column)
+                                    : cursor->reading.relation->attributes[column].has_few_values;
+    result_datum(context, row_datum(cursor->row, (size_t)column), text_lasts);
     return SQLITE_OK;
 }
 

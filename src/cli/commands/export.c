@@ -64,6 +64,14 @@ static struct output_file open_output(const struct arguments *arguments,
     return file;
 }
 
+static struct input open_input(const struct arguments *arguments, const char *path)
+{
+    struct input input = input_open(arguments, path);
+    if (has_option(arguments, &OUTPUT_OPTION) || has_option(arguments, &OUT_DIR_OPTION))
+        input.log->hides_progress = false;
+    return input;
+}
+
 /* Those of --table, in the order of all_relations() and ending with null. */
 static GPtrArray *relations_wanted(const struct arguments *arguments)
 {
@@ -127,7 +135,7 @@ static enum exit_code export_rows(const struct arguments *arguments, const struc
     struct row_writer writer = {};
     enum exit_code code = EXIT_DONE;
     for (size_t i = 0; i < arguments->operand_count; i++) {
-        struct input input = input_open(arguments, arguments->operands[i]);
+        struct input input = open_input(arguments, arguments->operands[i]);
         if (i == 0) {
             choose_columns(arguments, format, relation, &input.filter, names);
             writer = row_writer_begin(format->rows, &file.out, names, relation->attribute_count);
@@ -154,7 +162,7 @@ static enum exit_code export_database(const struct arguments *arguments,
         database_file_begin(&file, (const struct relation *const *)relations->pdata);
     enum exit_code code = EXIT_DONE;
     for (size_t i = 0; i < arguments->operand_count; i++) {
-        struct input input = input_open(arguments, arguments->operands[i]);
+        struct input input = open_input(arguments, arguments->operands[i]);
         database_file_add(database, &input);
         code = input_close(&input, code);
     }
@@ -173,7 +181,7 @@ static enum exit_code export_data_set(const struct arguments *arguments, const s
         fail_command(arguments->command, "--out-dir needs a folder");
     enum exit_code code = EXIT_DONE;
     for (size_t i = 0; i < arguments->operand_count; i++) {
-        struct input input = input_open(arguments, arguments->operands[i]);
+        struct input input = open_input(arguments, arguments->operands[i]);
         data_set_add(&set, &input);
         code = input_close(&input, code);
     }
@@ -183,7 +191,7 @@ static enum exit_code export_data_set(const struct arguments *arguments, const s
 static enum exit_code export_trace(const struct arguments *arguments, const struct format *format)
 {
     struct output_file file = open_output(arguments, format);
-    struct input input = input_open(arguments, last_operand(arguments));
+    struct input input = open_input(arguments, last_operand(arguments));
     write_chrome_trace(&file.out, &input);
     output_file_finish(&file);
     return input_close(&input, EXIT_DONE);
@@ -243,7 +251,7 @@ static struct profile *profile_wanted(const struct arguments *arguments,
 static enum exit_code export_profile(const struct arguments *arguments, const struct format *format)
 {
     struct output_file file = open_output(arguments, format);
-    struct input input = input_open(arguments, last_operand(arguments));
+    struct input input = open_input(arguments, last_operand(arguments));
     struct profile *profile = profile_wanted(arguments, format, &input);
     format->write_profile(&file.out, profile, &input);
     profile_free(profile);

@@ -57,9 +57,10 @@ static enum exit_code run(const struct arguments *arguments)
     for (size_t i = 0; i < count; i++)
         inputs[i] = input_open(arguments, arguments->operands[i]);
 
-    struct output out = format == &ALIGNED_ROWS ? output_to_pager() : output_to_stdout();
+    /* A pager would take Ctrl-C away from a query that runs too long. */
+    struct output out = output_to_stdout();
     run_query(query, inputs, count, format, &out);
-    close_pager(&out);
+    output_close(&out);
 
     enum exit_code code = EXIT_DONE;
     for (size_t i = 0; i < count; i++)

@@ -1,5 +1,5 @@
+#include "export/censuses.h"
 #include "export/scan.h"
-#include "select/censuses.h"
 
 static const struct attribute SAMPLE_ATTRIBUTES[] = {
     LOG_ATTRIBUTE,
@@ -29,18 +29,13 @@ static void on_census(void *state, const struct census *raw)
 /* A band's name depends on all the others, so they are read once before the first row. */
 static void begin(struct scan *scan)
 {
-    struct log *log = scan->input->log;
-    struct censuses *censuses = censuses_new(&log->index.ids, &log->scanner.health);
-    struct census_extent extent = find_censuses(log, censuses, scan->input->filter.range);
-    if (extent.count == 0) {
-        censuses_free(censuses);
+    struct census_extent extent;
+    struct heap_profile *profile = read_named_bands(scan->input, nullptr, &extent);
+    if (!profile)
         return;
-    }
-    struct heap_profile *profile = read_heap_profile(log, censuses, extent);
-    choose_bands(log, profile, extent, (struct band_choice){});
     scan->state = profile;
-    censuses->listener = (struct census_listener){on_census, scan};
-    scan_feed_observer(scan, extent.logged, &CENSUS_OBSERVER, censuses);
+    profile->censuses->listener = (struct census_listener){on_census, scan};
+    scan_feed_observer(scan, extent.logged, &CENSUS_OBSERVER, profile->censuses);
 }
 
 static void end(struct scan *scan)

@@ -57,7 +57,14 @@ static void begin(struct scan *scan)
         .finish = on_finish,
     };
     scan->state = g_new0(uint64_t, 1);
-    scan_feed_model(scan, &observer)->reads_to_end = true;
+    struct evl_selection needed = {.to_ns = UINT64_MAX};
+    for (enum evl_id id = 0; id < EVL_ID_COUNT; id++) {
+        const struct evl_schema *schema = evl_schema_of(id);
+        if (schema &&
+            (schema->event_class == EVL_CLASS_PROCESS || schema->event_class == EVL_CLASS_CAPS))
+            evl_id_set_add(&needed.ids, id);
+    }
+    scan_feed_model_on(scan, &observer, needed)->reads_to_end = true;
 }
 
 static void end(struct scan *scan)
