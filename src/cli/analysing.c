@@ -84,9 +84,9 @@ enum exit_code run_analyses(const struct arguments *arguments, const char *main_
 enum exit_code summarise(const struct arguments *arguments, const char *path,
                          struct results results, const GArray *budgets)
 {
+    static const struct analysis *const analyses[] = {&SUMMARY_ANALYSIS, nullptr};
     struct analysed *analysed =
-        analyse(arguments, path, (struct analysis_options){.top = results.top},
-                ANALYSES(&SUMMARY_ANALYSIS));
+        analyse(arguments, path, (struct analysis_options){.top = results.top}, analyses);
     print_results(results, analysed->report, page_summary);
     enum exit_code verdict = check_budgets(budgets, nullptr, analysed->report);
     enum exit_code of_log = analysed_close(analysed);

@@ -1,6 +1,5 @@
 #include "cli/screen.h"
 
-#include "base/file.h"
 #include "cli/terminal.h"
 #include "support/message.h"
 
@@ -33,7 +32,7 @@ bool screen_is_possible(void)
 
 static void send_to_terminal(const char *codes)
 {
-    [[maybe_unused]] bool is_sent = evl_write_all(STDOUT_FILENO, codes, strlen(codes));
+    [[maybe_unused]] ssize_t sent = write(STDOUT_FILENO, codes, strlen(codes));
 }
 
 static void enter(void)

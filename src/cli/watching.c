@@ -22,7 +22,7 @@ static volatile sig_atomic_t is_asked_to_stop;
 static void on_stop_signal(int signal_number)
 {
     if (is_asked_to_stop) {
-        screen_abandon();
+        screen_abandon(); /* NOLINT(bugprone-signal-handler): it is made for this */
         signal(signal_number, SIG_DFL);
         raise(signal_number);
     }

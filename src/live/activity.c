@@ -14,7 +14,7 @@ struct timeline {
     size_t slot;
     struct named_table names;
     struct spans *spans;
-    uint64_t open_spans; /* at most: a nested START counts too */
+    uint64_t open_spans;          /* at most: a nested START counts too */
     uint16_t only_cap;            /* of a stretch of late events; otherwise EVL_NO_CAP */
     bool follows_gap;             /* so a STOP may be that of a span that it never saw start */
     bool is_cut_off;              /* it is being finished, though the run goes on */

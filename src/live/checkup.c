@@ -82,8 +82,8 @@ static struct range next_period(const struct checkup *checkup, uint64_t from_ns,
                                 uint64_t frontier_ns)
 {
     if (frontier_ns < UINT64_MAX)
-        return (struct range){from_ns,
-                              max_u64(add_capped(from_ns, checkup->next_length_ns), frontier_ns)};
+        return (struct range){
+            from_ns, max_u64(add_capped(from_ns, checkup->next_length_ns), frontier_ns - 1)};
     struct range rest = {from_ns, checkup->scene->outline.span.to_ns};
     return range_length(rest) >= range_length(checkup->judged) / 2 ? rest : (struct range){};
 }

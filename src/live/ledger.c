@@ -212,9 +212,18 @@ struct lane_work lane_work(const struct lane *lane)
     return work;
 }
 
+static void name_cap(struct ledger *ledger, uint16_t cap)
+{
+    struct lane *lane = ledger_lane(ledger, cap);
+    if (lane)
+        lane->is_named = true;
+}
+
 void ledger_take_shared(struct ledger *ledger, const struct evl_event *event)
 {
-    if (event->id == EVL_CONC_SYNC_BEGIN || event->id == EVL_CONC_SYNC_END) {
+    if (event->id == EVL_MIGRATE_THREAD) {
+        name_cap(ledger, evl_decode_migrate_thread(event).new_cap);
+    } else if (event->id == EVL_CONC_SYNC_BEGIN || event->id == EVL_CONC_SYNC_END) {
         struct evl_event sync = *event;
         sync.time_ns = max_u64(sync.time_ns, ledger->syncs->now_ns);
         model_feed(ledger->syncs, &sync, 1);
@@ -224,9 +233,7 @@ void ledger_take_shared(struct ledger *ledger, const struct evl_event *event)
         update(&ledger->megablocks[MEGABLOCKS_NEEDED], event->time_ns, counts.needed);
         update(&ledger->megablocks[MEGABLOCKS_RETURNED], event->time_ns, counts.returned);
     } else if (event->id == EVL_CAP_CREATE) {
-        struct lane *lane = ledger_lane(ledger, evl_decode_cap_create(event).cap);
-        if (lane)
-            lane->is_named = true;
+        name_cap(ledger, evl_decode_cap_create(event).cap);
     } else if (scene_keep_identity(ledger->scene, event)) {
         for (guint i = 0; i < ledger->lanes->len; i++)
             tell_now(((struct lane *)ledger->lanes->pdata[i])->model, *event);

@@ -95,7 +95,7 @@ uint64_t lane_settled_ns(const struct lane *lane);
 /* From the start of the run, for as far as it has been heard from. */
 struct lane_work lane_work(const struct lane *lane);
 
-/* An event of any cap, or of none, that is about the whole process. */
+/* An event of any cap, or of none, that may be about more than its own. */
 void ledger_take_shared(struct ledger *ledger, const struct evl_event *event);
 
 /* End the stretch that the `recent` figures are about. */

@@ -70,6 +70,8 @@ static void expose_log(struct exposition *page, const struct vitals *vitals,
     expose_one(page, METRIC_COUNTER, "evlog_unmeasured_spans_total",
                "Spans left out of the histogram because of late events.",
                vitals->activity.unmeasured_spans);
+    expose_one(page, METRIC_COUNTER, "evlog_damaged_bytes_total", "Bytes that had to be skipped.",
+               vitals->order.scanner->health.damaged_bytes);
     expose_one(page, METRIC_GAUGE, "ghc_clock_seconds", "The time of the latest event.",
                model->outline.span.to_ns);
 

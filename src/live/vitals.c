@@ -6,6 +6,7 @@ struct vitals *vitals_new(struct evl_scanner *scanner, const struct vitals_optio
 {
     struct vitals *vitals = g_new0(struct vitals, 1);
     vitals->options = options;
+    vitals->last_news_us = g_get_monotonic_time();
     for (size_t i = 0; i < scanner->type_count; i++)
         evl_id_set_add(&vitals->declared, scanner->types[i]->id);
     scene_init(&vitals->scene);
@@ -46,6 +47,8 @@ static struct range count_events(struct vitals *vitals, const struct evl_event *
             struct evl_bytes text =
                 fold_numbers(evl_decode_user_marker(event).text, &vitals->activity.scratch);
             ((struct named_count *)roll_get(&vitals->markers, text))->count++;
+        } else if (event->id == EVL_MIGRATE_THREAD) {
+            ledger_take_shared(&vitals->ledger, event);
         } else if (UNLIKELY(event->cap == EVL_NO_CAP || event->id >= EVL_MEM_RETURN)) {
             ledger_take_shared(&vitals->ledger, event);
             profiles_take(&vitals->profiles, event);
@@ -85,6 +88,7 @@ void vitals_take(struct vitals *vitals, const struct evl_event *events, size_t c
 {
     struct range times = count_events(vitals, events, count);
     struct range *span = &vitals->scene.outline.span;
+    vitals->last_news_us = now_us;
     if (!vitals->scene.has_events) {
         vitals->scene.has_events = true;
         vitals->first_event_us = now_us;
@@ -110,6 +114,7 @@ void vitals_take_empty_block(struct vitals *vitals, uint16_t cap, uint64_t end_n
     struct lane *lane = ledger_lane(&vitals->ledger, cap);
     if (lane)
         lane_hear(lane, end_ns);
+    vitals->last_news_us = g_get_monotonic_time();
 }
 
 /* Until when every cap that is known has been heard from. */

@@ -23,7 +23,7 @@ struct vitals {
     struct checkup checkup;
     struct profiles profiles;
 
-    int64_t first_event_us;
+    int64_t first_event_us, last_news_us;
     bool was_hurried; /* some events were released before the end */
     bool is_finished;
 

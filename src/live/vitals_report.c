@@ -220,9 +220,12 @@ static void report_census(const struct vitals *vitals, struct report *report)
 void vitals_report_news(struct vitals *vitals, struct report *report)
 {
     struct table *counts = report_add_record(report, nullptr, nullptr);
-    ADD_COLUMNS(counts, {"events"}, {"late_events"}, {"unmeasured_spans"});
+    ADD_COLUMNS(counts, {"events"}, {"late_events"}, {"unmeasured_spans"}, {"damaged_bytes"},
+                {"silent_ns"});
     ADD_CELLS(counts, count_cell(vitals->events), count_cell(vitals->late_events),
-              count_cell(vitals->activity.unmeasured_spans));
+              count_cell(vitals->activity.unmeasured_spans),
+              bytes_cell(vitals->order.scanner->health.damaged_bytes),
+              duration_cell((uint64_t)(g_get_monotonic_time() - vitals->last_news_us) * NS_PER_US));
     report_recent(vitals, report);
     report_pauses(vitals, report);
     report_threads(&vitals->activity, report);

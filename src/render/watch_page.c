@@ -8,6 +8,8 @@
 /* A cap's meter is "  12 [bar] 100%" and some space. */
 enum { METER_FRAME = 13, NARROWEST_METER = 20, WIDEST_BAR = 40, MOST_ROWS = 16 };
 
+static constexpr uint64_t LONG_SILENCE_NS = 3 * NS_PER_S;
+
 /* Such as "live 1.50 MiB". A figure that is missing is left out. */
 static void put_figure(struct page *page, const char *before, struct cell cell, const char *after)
 {
@@ -20,6 +22,7 @@ static void put_figure(struct page *page, const char *before, struct cell cell, 
 static void put_run(struct page *page, const struct report *report)
 {
     struct cell late = report_cell(report, "late_events");
+    struct cell silence = report_cell(report, "silent_ns");
     page_styled(page, STYLE_BOLD, "Run    ");
     put_figure(page, "", report_cell(report, "program"), ", ");
     put_figure(page, "", report_cell(report, "runtime"), ", ");
@@ -27,6 +30,7 @@ static void put_run(struct page *page, const struct report *report)
     put_figure(page, "", report_cell(report, "events"), " events");
     page_style(page, STYLE_YELLOW);
     put_figure(page, " (", known_if(late.integer > 0, late), " late)");
+    put_figure(page, ", no news for ", known_if(silence.integer > LONG_SILENCE_NS, silence), "");
     page_style(page, STYLE_PLAIN);
     put_char(page->out, '\n');
 
@@ -59,12 +63,32 @@ static void put_meter(struct page *page, const struct table *caps, size_t row, s
         put_format(page->out, "] %3.0f%% ", 100 * running.real);
 }
 
+/* For more caps than there is room for meters. */
+static void put_levels(struct page *page, const struct table *caps)
+{
+    size_t count = table_row_count(caps);
+    size_t per_line = page->width - strlen("  []");
+    page_heading(page, "Caps", "how much each runs Haskell");
+    for (size_t first = 0; first < count; first += per_line) {
+        put_string(page->out, "  [");
+        page_style(page, STYLE_GREEN);
+        for (size_t row = first; row < min_u64(first + per_line, count); row++)
+            put_string(page->out, level_character(table_cell(caps, row, "running_share").real));
+        page_style(page, STYLE_PLAIN);
+        put_string(page->out, "]\n");
+    }
+}
+
 static void put_caps(struct page *page, const struct table *caps, size_t most_rows)
 {
     size_t count = table_row_count(caps);
     if (count == 0)
         return;
-    size_t columns = min_u64(((count - 1) / most_rows) + 1, page->width / NARROWEST_METER);
+    size_t columns = ((count - 1) / most_rows) + 1;
+    if (columns > page->width / NARROWEST_METER) {
+        put_levels(page, caps);
+        return;
+    }
     size_t bar_width = min_u64((page->width / columns) - METER_FRAME, WIDEST_BAR);
     page_heading(page, "Caps", "█ running Haskell, ▒ in GC");
     for (size_t row = 0; row < count; row++) {

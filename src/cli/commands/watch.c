@@ -112,8 +112,20 @@ static struct evl_bytes header_wanted(const struct arguments *arguments)
     return bytes;
 }
 
+/* Neither need exist yet, so only their names can be compared. */
+static void refuse_to_save_onto_source(const struct arguments *arguments)
+{
+    if (!has_option(arguments, &SAVE))
+        return;
+    g_autofree char *copy = g_canonicalize_filename(option_value(arguments, &SAVE), nullptr);
+    g_autofree char *source = g_canonicalize_filename(last_operand(arguments), nullptr);
+    if (strcmp(copy, source) == 0)
+        fail_command(arguments->command, "--save must name another file than the source");
+}
+
 static struct watching watching_wanted(const struct arguments *arguments)
 {
+    refuse_to_save_onto_source(arguments);
     refuse_both(arguments, &ONCE, &FOREVER);
     refuse_both(arguments, &LINES, &QUIET);
     refuse_both(arguments, &CONTROLS[START_PROFILING], &CONTROLS[STOP_PROFILING]);
@@ -140,10 +152,8 @@ static struct watching watching_wanted(const struct arguments *arguments)
 
 static enum exit_code run(const struct arguments *arguments)
 {
-    /* A failure in the midst of all this leaves nothing that a leak checker would call lost. */
-    static struct watching watching;
-    static struct copies copies;
-    watching = watching_wanted(arguments);
+    struct watching watching = watching_wanted(arguments);
+    struct copies copies = {};
     struct watcher *watcher = &watching.watcher;
     enum feed_patience patience = has_option(arguments, &FOREVER) ? FEED_FOREVER : FEED_AS_USUAL;
     watcher->header = header_wanted(arguments);
