@@ -56,13 +56,14 @@ add_libraries(evlog_writer FOLDERS ${writer_folders} NEEDS Threads::Threads)
 set_source_files_properties(src/write/probes.c PROPERTIES COMPILE_OPTIONS -fno-lto)
 
 # The program, and all of it but the command line as a library for the tests.
-sources_in(core_sources support model log analysis render select validate edit export sql http live viewer)
+sources_in(core_sources support model log analysis render select validate edit export sql http live viewer demo)
 add_library(evlog_core STATIC ${core_sources})
 target_include_directories(evlog_core PUBLIC include src)
 target_link_libraries(evlog_core PUBLIC PkgConfig::glib m
   PRIVATE evlog_objects evlog_writer_static PkgConfig::microhttpd PkgConfig::pcre2 Threads::Threads)
 # The shared libarchive loads libxml2 and ICU, which takes longer than reading a small log does.
 target_link_libraries(evlog_core PRIVATE libarchive.a z lzma zstd bz2 acl)
+include(cmake/Page.cmake)
 
 include(cmake/Exports.cmake)
 

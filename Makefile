@@ -17,12 +17,15 @@ all:
 
 demo: all
 	build/evlog tests/cases/recorded/collatz.eventlog.zst
+	build/evlog report tests/cases/recorded/collatz.eventlog.zst -o build/demo.html
+	@echo "Open build/demo.html in a browser, or run: build/evlog demo"
 
 test: check lint
 
 # Every test, on the release build by GCC and on a build by clang with ASan and UBSan.
 check: node_modules $(LOGS)/$(WORKLOADS)/.made
 	@scripts/install-packages test
+	@scripts/unpack-prometheus >/dev/null
 	$(MAKE) all CMAKE_FLAGS=-DEVLOG_TESTS=ON
 	cmake --preset sanitize --log-level=WARNING
 	cmake --build build/sanitize
@@ -41,6 +44,7 @@ lint: node_modules
 	    xargs -P $$(nproc) -n 4 clang-tidy-22 -p build/sanitize --quiet
 	npx biome ci --error-on-warnings
 	npx tsc
+	npx tsc -p web
 	shellcheck $(SCRIPTS)
 
 format: node_modules

@@ -114,7 +114,7 @@ static void report_activity(const struct accounting *accounting, struct report *
     }
 }
 
-void accounting_report(const struct accounting *accounting, struct report *report)
+void accounting_report_totals(const struct accounting *accounting, struct report *report)
 {
     const struct model *model = accounting->model;
     struct cap_times total = accounting_total(accounting);
@@ -128,5 +128,10 @@ void accounting_report(const struct accounting *accounting, struct report *repor
                known_if(is_known(model, CAP_RUNNING) && range_length(span) > 0,
                         real_cell(share_of(total.ns[CAP_RUNNING], range_length(span)))));
     report_caps(accounting, report);
+}
+
+void accounting_report(const struct accounting *accounting, struct report *report)
+{
+    accounting_report_totals(accounting, report);
     report_activity(accounting, report);
 }

@@ -40,5 +40,8 @@ struct cap_times accounting_of_cap(const struct accounting *accounting, const st
 struct cap_times accounting_total(const struct accounting *accounting);
 void accounting_report(const struct accounting *accounting, struct report *report);
 
+/* The same without the activity over time. */
+void accounting_report_totals(const struct accounting *accounting, struct report *report);
+
 /* The key and the title of each state. */
 extern const struct column CAP_STATE_COLUMNS[CAP_STATE_COUNT];

@@ -11,6 +11,7 @@
 struct analysis_options {
     size_t top;             /* rows in each ranked table */
     bool is_for_comparison; /* add the heap's bands, and leave out single threads and pauses */
+    bool wants_examples;    /* add a span for each percentile */
     const struct evl_health *health;
     GHashTable *threads;           /* the set of ids that the user asked about, or null */
     struct span_prefixes prefixes; /* of the messages that start and stop spans */

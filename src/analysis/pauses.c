@@ -1,6 +1,7 @@
 /* Collections as the program feels them: from the request to the end. */
 #include "analysis/analysis.h"
 #include "analysis/distribution.h"
+#include "analysis/histogram.h"
 #include "analysis/ranking.h"
 #include "analysis/totals.h"
 #include "analysis/utilisation.h"
@@ -21,6 +22,7 @@ struct pauses {
     const struct model *model;
     struct pause_kind generations[MAX_GENERATIONS];
     struct pause_kind syncs, all;
+    struct histogram lengths;
     struct ranking longest;
     struct utilisation utilisation;
 };
@@ -40,6 +42,7 @@ static void on_collection(void *state, const struct collection *collection)
     if (collection->has_stats)
         add_collection(&pauses->generations[min_u64(collection->stats.gen, MAX_GENERATIONS - 1)],
                        collection);
+    histogram_add(&pauses->lengths, range_length(pause));
     utilisation_add_pause(&pauses->utilisation, pause);
     if (ranking_wants(&pauses->longest, range_length(pause)))
         ranking_add(&pauses->longest,
@@ -52,6 +55,7 @@ static void on_sync_pause(void *state, struct range pause)
     struct pauses *pauses = state;
     distribution_add(&pauses->syncs.pauses, range_length(pause));
     distribution_add(&pauses->all.pauses, range_length(pause));
+    histogram_add(&pauses->lengths, range_length(pause));
     utilisation_add_pause(&pauses->utilisation, pause);
 }
 
@@ -132,11 +136,21 @@ static struct table *report_longest(struct pauses *pauses, struct report *report
     return table;
 }
 
+static struct table *report_lengths(const struct pauses *pauses, struct report *report)
+{
+    struct table *table = report_add_table(report, "lengths", "Pauses by length");
+    histogram_report(&pauses->lengths, table);
+    return table;
+}
+
 static void report_pauses(void *state, struct report *report)
 {
     struct pauses *pauses = state;
-    struct table *tables[] = {report_kinds(pauses, report), report_longest(pauses, report),
-                              utilisation_report(&pauses->utilisation, report)};
+    struct table *tables[4];
+    tables[0] = report_kinds(pauses, report);
+    tables[1] = report_lengths(pauses, report);
+    tables[2] = report_longest(pauses, report);
+    tables[3] = utilisation_report(&pauses->utilisation, report);
     if (!model_has(pauses->model, EVL_GC_START))
         report_not_recorded_in(tables, COUNT_OF(tables), EVL_CLASS_GC);
 }

@@ -12,12 +12,18 @@ struct parts {
     uint64_t running_ns, gc_ns, blocked_ns, runnable_ns;
 };
 
+struct example {
+    uint64_t start_ns, length_ns;
+    uint32_t thread;
+};
+
 struct span_name {
     struct evl_bytes name;
     uint64_t count, unfinished;
     struct distribution lengths;
     struct parts parts;
     struct ranking slowest; /* has no items until the name has a finished span */
+    GHashTable *examples;   /* struct example, by length_class(); may be null */
 };
 
 struct instance {
@@ -59,6 +65,25 @@ static void add_instance(struct span_name *name, const struct span *span, struct
     ranking_add(&name->slowest, &instance);
 }
 
+/* Lengths within about 3% of each other share one. */
+static uint64_t length_class(uint64_t length_ns)
+{
+    constexpr int kept_bits = 6;
+    int dropped_bits = MAX(64 - __builtin_clzll(length_ns | 1) - kept_bits, 0);
+    return length_ns >> dropped_bits << dropped_bits;
+}
+
+static void add_example(struct span_name *name, const struct span *span)
+{
+    struct example example = {span->range.from_ns, range_length(span->range), span->thread};
+    void *class = id_key(length_class(example.length_ns));
+    if (!name->examples)
+        name->examples = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free);
+    const struct example *longest = g_hash_table_lookup(name->examples, class);
+    if (!longest || example.length_ns > longest->length_ns)
+        g_hash_table_insert(name->examples, class, g_memdup2(&example, sizeof example));
+}
+
 static void on_span(void *state, const struct span *span)
 {
     const struct span_times *times = state;
@@ -80,12 +105,15 @@ static void on_span(void *state, const struct span *span)
         name->slowest = ranking_new(sizeof(struct instance), SLOWEST_PER_NAME);
     if (ranking_wants(&name->slowest, range_length(span->range)))
         add_instance(name, span, parts);
+    if (times->options->wants_examples)
+        add_example(name, span);
 }
 
 static void clear_name(void *item)
 {
     struct span_name *name = item;
     distribution_free(&name->lengths);
+    g_clear_pointer(&name->examples, g_hash_table_unref);
     if (name->slowest.items)
         ranking_free(&name->slowest);
 }
@@ -175,6 +203,44 @@ static void report_slowest(const struct span_times *times, const GPtrArray *name
     }
 }
 
+static const struct example *nearest_example(const struct span_name *name, uint64_t length_ns)
+{
+    const struct example *nearest = nullptr;
+    uint64_t least_gap = UINT64_MAX;
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, name->examples);
+    for (void *value; g_hash_table_iter_next(&iterator, nullptr, &value);) {
+        const struct example *example = value;
+        uint64_t gap =
+            max_u64(example->length_ns, length_ns) - min_u64(example->length_ns, length_ns);
+        if (gap <= least_gap) {
+            nearest = example;
+            least_gap = gap;
+        }
+    }
+    return nearest;
+}
+
+/* For the first `count` names. `figure` is the column that the example stands for. */
+static void report_examples(const GPtrArray *names, size_t count, struct table *table)
+{
+    static const struct {
+        const char *key;
+        unsigned percent;
+    } figures[] = {{"p50_ns", 50}, {"p90_ns", 90}, {"p99_ns", 99}, {"max_ns", 100}};
+    ADD_COLUMNS(table, {"name"}, {"figure"}, {"time_ns"}, {"duration_ns"}, {"thread"});
+    for (size_t i = 0; i < count; i++) {
+        const struct span_name *name = names->pdata[i];
+        for (size_t k = 0; name->examples && k < COUNT_OF(figures); k++) {
+            const struct example *example =
+                nearest_example(name, distribution_percentile(&name->lengths, figures[k].percent));
+            ADD_CELLS(table, text_cell(name->name), string_cell(figures[k].key),
+                      moment_cell(example->start_ns), duration_cell(example->length_ns),
+                      known_if(example->thread != 0, id_cell(example->thread)));
+        }
+    }
+}
+
 static void report_span_times(void *state, struct report *report)
 {
     const struct span_times *times = state;
@@ -188,6 +254,9 @@ static void report_span_times(void *state, struct report *report)
     struct table *slowest = report_add_table(report, "slowest", "Slowest, up to 3 of each name");
     report_names(times, names, table);
     report_slowest(times, names, slowest);
+    if (times->options->wants_examples)
+        report_examples(names, table_row_count(table),
+                        report_add_table(report, "examples", nullptr));
 
     const struct span_prefixes *prefixes = &times->options->prefixes;
     if (!model_has(times->model, EVL_USER_MSG) && !model_has(times->model, EVL_USER_BINARY_MSG))

@@ -1,9 +1,8 @@
 /* What became of sparks, on each cap, and how long those that ran took. */
 #include "analysis/analysis.h"
+#include "analysis/histogram.h"
 #include "analysis/totals.h"
 #include "support/units.h"
-
-enum { POWERS = 64 };
 
 struct cap_sparks {
     struct evl_spark_counters sampled; /* from the counters */
@@ -16,9 +15,7 @@ struct cap_sparks {
 struct sparks {
     const struct model *model;
     GArray *caps;
-    struct {
-        uint64_t count, total_ns;
-    } durations[POWERS];
+    struct histogram durations;
 };
 
 static struct cap_sparks *of_cap(struct sparks *sparks, const struct cap *cap)
@@ -75,10 +72,7 @@ static void on_spark_event(void *state, const struct evl_event *event)
 
 static void on_spark(void *state, const struct spark *spark)
 {
-    struct sparks *sparks = state;
-    int power = 63 - __builtin_clzll(spark->running_ns | 1);
-    sparks->durations[power].count++;
-    sparks->durations[power].total_ns += spark->running_ns;
+    histogram_add(&((struct sparks *)state)->durations, spark->running_ns);
 }
 
 static void *start(struct model *model, const struct analysis_options *)
@@ -172,29 +166,7 @@ static void report_fates(struct sparks *sparks, struct report *report)
 static void report_durations(const struct sparks *sparks, struct report *report)
 {
     struct table *table = report_add_table(report, "durations", "Running time of converted sparks");
-    ADD_COLUMNS(table, {"from_ns", "From"}, {"to_ns", "Below"}, {"count", "Count"}, {.title = ""},
-                {"total_ns", "Total"}, {.title = ""});
-    uint64_t most_sparks = 0;
-    uint64_t most_ns = 0;
-    size_t first = POWERS;
-    size_t last = 0;
-    for (size_t i = 0; i < POWERS; i++) {
-        most_sparks = max_u64(most_sparks, sparks->durations[i].count);
-        most_ns = max_u64(most_ns, sparks->durations[i].total_ns);
-        if (sparks->durations[i].count > 0) {
-            first = min_u64(first, i);
-            last = i;
-        }
-    }
-    for (size_t i = first; i <= last; i++) {
-        uint64_t from_ns = UINT64_C(1) << i;
-        ADD_CELLS(table, duration_cell(i > 0 ? from_ns : 0),
-                  duration_cell(add_capped(from_ns, from_ns)),
-                  count_cell(sparks->durations[i].count),
-                  bar_cell(share_of(sparks->durations[i].count, most_sparks)),
-                  duration_cell(sparks->durations[i].total_ns),
-                  bar_cell(share_of(sparks->durations[i].total_ns, most_ns)));
-    }
+    histogram_report(&sparks->durations, table);
     if (!model_has(sparks->model, EVL_CREATE_SPARK_THREAD) ||
         !model_has(sparks->model, EVL_RUN_THREAD))
         report_not_recorded_in(&table, 1, EVL_CLASS_SPARKS);

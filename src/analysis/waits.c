@@ -93,7 +93,9 @@ static void on_thread_change(void *state, const struct thread_change *change)
     struct waits *waits = state;
     struct thread *thread = change->thread;
     struct roles *roles = thread_slot(thread, waits->slot);
-    if (change->next == THREAD_ON_BLACK_HOLE) {
+    /* After a checkpoint, a wait can end that was not seen to begin. */
+    if (change->next == THREAD_ON_BLACK_HOLE ||
+        (thread->state == THREAD_ON_BLACK_HOLE && !roles->owner)) {
         struct thread *owner = model_thread(waits->model, thread->owner);
         roles->owner = owner ? party_of(waits, owner) : party_named(waits, bytes_of("(unknown)"));
     }

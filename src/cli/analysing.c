@@ -1,8 +1,6 @@
 #include "cli/analysing.h"
 
-#include "analysis/run.h"
 #include "cli/budgets.h"
-#include "log/passes.h"
 #include "render/summary_page.h"
 #include "select/lookup.h"
 
@@ -40,29 +38,16 @@ struct analysed *analyse(const struct arguments *arguments, const char *path,
         options->threads = find_threads(analysed->log, option_values(arguments, &THREAD_OPTION));
     options->health = &analysed->log->scanner.health;
     analysed->model = log_new_model(analysed->log, range);
-    analysed->analyses = analyses;
-    analysed->states = g_ptr_array_new();
-    for (size_t i = 0; analyses[i]; i++)
-        g_ptr_array_add(analysed->states, analyses[i]->start(analysed->model, options));
+    analysed->analyses = analyses_start(analysed->model, options, analyses);
     log_run_model(analysed->log, analysed->model);
-
-    analysed->report = report_new();
-    run_report(analysed->model, analysed->report);
-    for (size_t i = 0; analyses[i]; i++) {
-        void *state = analysed->states->pdata[i];
-        if (analyses[i]->sites)
-            log_define_sites(analysed->log, analyses[i]->sites(state));
-        analyses[i]->report(state, analysed->report);
-    }
+    analysed->report = analyses_report(&analysed->analyses, analysed->log);
     return analysed;
 }
 
 enum exit_code analysed_close(struct analysed *analysed)
 {
     report_free(analysed->report);
-    for (size_t i = 0; analysed->analyses[i]; i++)
-        analysed->analyses[i]->free(analysed->states->pdata[i]);
-    g_ptr_array_unref(analysed->states);
+    analyses_free(&analysed->analyses);
     model_free(analysed->model);
     g_clear_pointer(&analysed->options.threads, g_hash_table_unref);
     enum exit_code code = log_close(analysed->log);

@@ -1,9 +1,9 @@
 /* Running analyses over a log, for the commands that print a report. */
 #pragma once
 
-#include "analysis/analysis.h"
 #include "cli/results.h"
 #include "cli/selecting.h"
+#include "select/analyses.h"
 
 extern const struct option_spec START_OPTION, STOP_OPTION;
 
@@ -11,16 +11,12 @@ struct span_prefixes prefixes_wanted(const struct arguments *arguments);
 
 #define ANALYSIS_OPTIONS RANGE_OPTIONS, RESULT_OPTIONS
 
-/* A list of analyses. */
-#define ANALYSES(...) ((const struct analysis *const[]){__VA_ARGS__, nullptr})
-
 /* A log that has been analysed. The report lasts until it is closed. */
 struct analysed {
     struct log *log;
     struct model *model;
     struct analysis_options options;
-    const struct analysis *const *analyses;
-    GPtrArray *states;
+    struct analyses analyses;
     struct report *report;
 };
 

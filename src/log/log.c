@@ -10,6 +10,11 @@
 #include <errno.h>
 #include <unistd.h>
 
+const char OVERLAP_WARNING[] =
+    "it joins logs whose times overlap, so they are of different runs\n"
+    "The figures confuse their threads and caps. Read the logs one by one, or join them with "
+    "`evlog merge`.";
+
 enum evl_status log_check(const struct log *log, enum evl_status status)
 {
     if (status < 0)
@@ -17,19 +22,41 @@ enum evl_status log_check(const struct log *log, enum evl_status status)
     return status;
 }
 
+static struct log *log_new(const char *name)
+{
+    struct log *log = g_atomic_rc_box_new0(struct log);
+    log->name = text_for_terminal(bytes_of(name));
+    evl_scanner_init(&log->scanner, &log->source);
+    return log;
+}
+
 struct log *log_open(const char *path)
 {
-    struct log *log = g_new0(struct log, 1);
     bool is_stdin = strcmp(path, "-") == 0;
-    log->name = text_for_terminal(bytes_of(is_stdin ? "standard input" : path));
     if (is_stdin && isatty(STDIN_FILENO))
         fail_usage("standard input is a terminal\nName a file, or pipe a log in.");
+    struct log *log = log_new(is_stdin ? "standard input" : path);
     if (is_stdin)
         evl_source_open_fd(&log->source, STDIN_FILENO, &log->error);
     else
         evl_source_open_file(&log->source, path, &log->error);
     log_check(log, log->error.status);
-    evl_scanner_init(&log->scanner, &log->source);
+    return log;
+}
+
+struct log *log_open_memory(const char *name, struct evl_bytes bytes)
+{
+    struct log *log = log_new(name);
+    evl_source_open_memory(&log->source, bytes, &log->error);
+    log_check(log, log->error.status);
+    return log;
+}
+
+struct log *log_open_pushed(const char *name)
+{
+    struct log *log = log_new(name);
+    evl_source_open_push(&log->source, &log->error);
+    log_check(log, evl_index_init(&log->index, &log->scanner));
     return log;
 }
 
@@ -48,9 +75,11 @@ static bool holds_hp_file(struct log *log)
     return is_hp_file((struct evl_bytes){start, size});
 }
 
-/* Put a temporary eventlog in the place of the source, which nothing has read yet. */
-static void replace_hp_file(struct log *log)
+void log_take_hp_file(struct log *log)
 {
+    log->is_from_hp_file = holds_hp_file(log);
+    if (!log->is_from_hp_file)
+        return;
     int fd = evl_temporary_file();
     if (fd < 0)
         fail("%s: cannot make a temporary file: %s\nSet TMPDIR to a folder with room.", log->name,
@@ -82,35 +111,71 @@ bool log_scan_in_halves(struct log *log, evl_scan_step *step, void *first, void 
     return has_rest;
 }
 
+struct indexing {
+    struct evl_index *index;
+    void (*on_progress)(void *state);
+    void *state;
+};
+
 static enum evl_status index_some(struct evl_scanner *scanner, void *result)
 {
-    struct evl_index *index = result;
-    index->scanner = scanner;
-    return evl_index_extend(index);
+    const struct indexing *indexing = result;
+    indexing->index->scanner = scanner;
+    enum evl_status status = evl_index_extend(indexing->index);
+    if (status == EVL_OK && indexing->on_progress)
+        indexing->on_progress(indexing->state);
+    return status;
 }
 
-static struct log *sort(struct log *log)
+void log_sort(struct log *log, void (*on_progress)(void *state), void *state)
 {
     struct evl_index rest = {};
     log_check(log, evl_index_init(&log->index, &log->scanner));
-    if (log_scan_in_halves(log, index_some, &log->index, &rest))
+    if (log_scan_in_halves(log, index_some, &(struct indexing){&log->index, on_progress, state},
+                           &(struct indexing){&rest}))
         log_check(log, evl_index_append(&log->index, &rest));
     evl_index_free(&rest);
-    return log;
 }
 
 struct log *log_open_sorted(const char *path)
 {
-    return sort(log_open(path));
+    struct log *log = log_open(path);
+    log_sort(log, nullptr, nullptr);
+    return log;
 }
 
 struct log *log_open_sorted_or_hp(const char *path)
 {
     struct log *log = log_open(path);
-    log->is_from_hp_file = holds_hp_file(log);
-    if (log->is_from_hp_file)
-        replace_hp_file(log);
-    return sort(log);
+    log_take_hp_file(log);
+    log_sort(log, nullptr, nullptr);
+    return log;
+}
+
+static void log_clear(void *item)
+{
+    struct log *log = item;
+    evl_index_free(&log->index);
+    evl_scanner_free(&log->scanner);
+    evl_source_close(&log->source);
+    g_free(log->name);
+}
+
+struct log *log_snapshot(struct log *log)
+{
+    struct log *snapshot = g_memdup2(log, sizeof *log);
+    snapshot->origin = g_atomic_rc_box_acquire(log);
+    snapshot->hides_progress = true;
+    snapshot->error = (struct evl_error){};
+    log_check(log, evl_index_copy(&snapshot->index, &log->index));
+    return snapshot;
+}
+
+void log_snapshot_free(struct log *snapshot)
+{
+    evl_index_free(&snapshot->index);
+    g_atomic_rc_box_release_full(snapshot->origin, log_clear);
+    g_free(snapshot);
 }
 
 enum exit_code log_close(struct log *log)
@@ -120,11 +185,7 @@ enum exit_code log_close(struct log *log)
     if (!log->is_from_hp_file)
         warn_of_problems(log->name, &log->scanner.health);
     enum exit_code code = log->scanner.health.damaged_places > 0 ? EXIT_DAMAGED : EXIT_DONE;
-    evl_index_free(&log->index);
-    evl_scanner_free(&log->scanner);
-    evl_source_close(&log->source);
-    g_free(log->name);
-    g_free(log);
+    g_atomic_rc_box_release_full(log, log_clear);
     return code;
 }
 
@@ -156,15 +217,25 @@ struct pass pass_begin_with(struct log *log, enum evl_id id)
 
 void pass_end(struct pass *pass)
 {
-    hide_progress();
+    if (!pass->log->hides_progress)
+        hide_progress();
     evl_stream_close(pass->stream);
+}
+
+static enum evl_status next_batch(struct pass *pass)
+{
+    struct supervisor supervisor = pass->log->supervisor;
+    if (supervisor_says_stop(supervisor))
+        return EVL_END;
+    enum evl_status status = evl_stream_next(pass->stream, &pass->batch);
+    return supervisor.wants_to_stop ? status : log_check(pass->log, status);
 }
 
 const struct evl_batch *pass_next_batch(struct pass *pass)
 {
     const struct log *log = pass->log;
     pass->next = 0;
-    if (log_check(log, evl_stream_next(pass->stream, &pass->batch)) == EVL_END) {
+    if (next_batch(pass) != EVL_OK) {
         pass->batch = nullptr;
     } else if (!log->hides_progress) {
         uint64_t done_ns = pass->batch->events[0].time_ns - log->index.earliest_ns;
@@ -186,17 +257,24 @@ struct model *log_new_model(const struct log *log, struct range range)
     return model_new(&outline, range);
 }
 
-void log_run_model(struct log *log, struct model *model)
+void log_run_model_from(struct log *log, struct model *model, const struct checkpoint *checkpoint)
 {
-    if (log->index.has_overlapping_streams)
-        print_warning("%s: it joins logs whose times overlap, so they are of different runs\n"
-                      "The figures confuse their threads and caps. Read the logs one by one, or "
-                      "join them with `evlog merge`.",
-                      log->name);
-    struct pass pass = pass_begin(log, evl_select_all());
+    struct evl_selection selection = evl_select_all();
+    if (checkpoint) {
+        model_resume(model, checkpoint);
+        selection.from_ns = checkpoint->time_ns;
+    }
+    struct pass pass = pass_begin(log, selection);
     const struct evl_batch *batch = pass_next_batch(&pass);
     while (batch && model_feed(model, batch->events, batch->count))
         batch = pass_next_batch(&pass);
     pass_end(&pass);
     model_finish(model);
+}
+
+void log_run_model(struct log *log, struct model *model)
+{
+    if (log->index.has_overlapping_streams)
+        print_warning("%s: %s", log->name, OVERLAP_WARNING);
+    log_run_model_from(log, model, nullptr);
 }

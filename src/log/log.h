@@ -1,11 +1,22 @@
 /* A log that the program has open. If it cannot be read, these end the program with a message. */
 #pragma once
 
-#include "model/model.h"
+#include "model/checkpoint.h"
 #include "read/split.h"
 #include "read/stream.h"
 #include "support/message.h"
 #include "support/prefetch.h"
+
+/* Lets a server outlive a pass: one that fails, or is no longer wanted, just ends early. */
+struct supervisor {
+    bool (*wants_to_stop)(void *state); /* null if there is no supervisor */
+    void *state;
+};
+
+static inline bool supervisor_says_stop(struct supervisor supervisor)
+{
+    return supervisor.wants_to_stop && supervisor.wants_to_stop(supervisor.state);
+}
 
 struct log {
     char *name; /* for messages */
@@ -15,16 +26,38 @@ struct log {
     struct evl_index index;
     bool is_from_hp_file;
     bool hides_progress; /* set it while results go to the terminal */
+    struct supervisor supervisor;
+    struct log *origin; /* of a snapshot, which keeps it open */
 };
 
 /* Open a log to be read once, in file order. "-" is standard input. */
 [[nodiscard]] struct log *log_open(const char *path);
+
+/* The same for bytes that outlive it. */
+[[nodiscard]] struct log *log_open_memory(const char *name, struct evl_bytes bytes);
+
+/* A log whose bytes the caller pushes into its source, and whose index the caller extends. */
+[[nodiscard]] struct log *log_open_pushed(const char *name);
 
 /* Open a log and index it, to be read in time order any number of times. */
 [[nodiscard]] struct log *log_open_sorted(const char *path);
 
 /* The same, but a .hp file is taken too, as the eventlog of its censuses. */
 [[nodiscard]] struct log *log_open_sorted_or_hp(const char *path);
+
+/* If a log that has not been read yet is a .hp file, put the eventlog of its censuses in its place.
+ */
+void log_take_hp_file(struct log *log);
+
+/* Index a log that has not been read yet. `on_progress`, which may be null, is called often. */
+void log_sort(struct log *log, void (*on_progress)(void *state), void *state);
+
+/*
+ * The part of a log that has been indexed so far, for passes on any thread. Each thread needs its
+ * own copy of the struct.
+ */
+[[nodiscard]] struct log *log_snapshot(struct log *log);
+void log_snapshot_free(struct log *snapshot);
 
 /* Close it, and warn of whatever was wrong with it. The result is the exit code that this earns. */
 enum exit_code log_close(struct log *log);
@@ -68,3 +101,9 @@ static inline const struct evl_event *pass_next(struct pass *pass)
 /* A model of a sorted log, which log_run_model() feeds once its observers have been added. */
 [[nodiscard]] struct model *log_new_model(const struct log *log, struct range range);
 void log_run_model(struct log *log, struct model *model);
+
+/* The same from a checkpoint, or from the start if it is null, and with no warning. */
+void log_run_model_from(struct log *log, struct model *model, const struct checkpoint *checkpoint);
+
+/* What to say of a log whose index has overlapping streams. */
+extern const char OVERLAP_WARNING[];

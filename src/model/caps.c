@@ -1,7 +1,7 @@
 /* Caps, their states, and the processes that they belong to. */
 #include "model/internal.h"
 
-static struct process *add_process(struct model *model, uint32_t capset)
+struct process *process_add(struct model *model, uint32_t capset)
 {
     struct process *process = g_new0(struct process, 1);
     process->index = model->processes->len;
@@ -25,7 +25,7 @@ static struct process *find_process(const struct model *model, uint32_t capset)
 struct process *process_of_capset(struct model *model, uint32_t capset)
 {
     if (model->processes->len == 0)
-        return add_process(model, capset);
+        return process_add(model, capset);
     struct process *process = find_process(model, capset);
     return process ? process : model->processes->pdata[0];
 }
@@ -69,7 +69,8 @@ void cap_free(void *cap)
 
 void cap_end_interval(struct model *model, struct cap *cap)
 {
-    struct cap_interval interval = {cap, cap->state, range_since(model, cap->since_ns)};
+    struct cap_interval interval = {cap, cap->state, range_since(model, cap->since_ns),
+                                    cap->runner};
     if (interval.range.to_ns > interval.range.from_ns)
         TELL(model, cap_interval, &interval);
     cap->since_ns = model->now_ns;
@@ -93,6 +94,7 @@ void cap_update_state(struct model *model, struct cap *cap)
         return;
     cap_end_interval(model, cap);
     cap->state = state;
+    cap->runner = cap->thread;
 }
 
 static void set_enabled(struct model *model, uint16_t number, bool is_enabled)
@@ -142,7 +144,7 @@ static void on_identity_event(struct model *model, const struct evl_event *event
     case EVL_CAPSET_CREATE: {
         struct evl_capset_create create = evl_decode_capset_create(event);
         if (create.type == EVL_CAPSET_OS_PROCESS && !find_process(model, create.capset))
-            add_process(model, create.capset);
+            process_add(model, create.capset);
         break;
     }
     case EVL_RTS_IDENTIFIER: {

@@ -110,8 +110,9 @@ struct cap {
 
     enum cap_state state;
     uint64_t since_ns;
-    struct thread *thread; /* that it is running, or null */
-    uint64_t last_ran_ns;  /* when it last stopped a thread */
+    struct thread *thread;       /* that it is running, or null */
+    const struct thread *runner; /* the same, until the end of its run has been told */
+    uint64_t last_ran_ns;        /* when it last stopped a thread */
 
     enum : uint8_t { GC_OUTSIDE, GC_STANDING_BY, GC_WORKING } gc_part;
     enum : uint8_t { GC_NONE, GC_REQUESTED, GC_STARTED, GC_ENDED } gc_stage;
@@ -157,6 +158,7 @@ struct cap_interval {
     const struct cap *cap;
     enum cap_state state;
     struct range range;
+    const struct thread *thread; /* that it ran, already in its next state; or null */
 };
 
 /* A thread leaves its state, which it still shows. The range may be empty. */
@@ -186,12 +188,15 @@ struct spark {
     uint64_t running_ns;
 };
 
+struct checkpoint;
+
 /*
  * Any member may be null. Samples and sparks are told only if they are in the range, and so are
  * collections, by the time of their request.
  */
 struct observer {
     void (*cap_interval)(void *state, const struct cap_interval *interval);
+    void (*thread_new)(void *state, struct thread *thread);
     void (*thread_change)(void *state, const struct thread_change *change);
     uint16_t from_states; /* a bit for each state whose end `thread_change` wants; 0 is all */
     void (*thread_gone)(void *state, struct thread *thread); /* after its last change */
@@ -205,6 +210,10 @@ struct observer {
     void (*event)(void *state, const struct evl_event *event);
     const enum evl_id *event_ids;
     size_t event_id_count;
+
+    /* Add to a whole checkpoint; take up from any, once the model has. */
+    void (*save)(void *state, struct checkpoint *checkpoint);
+    void (*resume)(void *state, const struct checkpoint *checkpoint);
 
     /* The log has ended, and every thread is gone. */
     void (*finish)(void *state);

@@ -16,6 +16,7 @@ static inline struct range range_since(const struct model *model, uint64_t since
 }
 
 /* caps.c */
+struct process *process_add(struct model *model, uint32_t capset);
 struct process *process_of_capset(struct model *model, uint32_t capset);
 void process_free(void *process);
 struct cap *cap_add(struct model *model, uint16_t number);

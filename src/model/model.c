@@ -60,12 +60,15 @@ void model_observe(struct model *model, const struct observer *observer, void *s
         listen(&model->on.thread_change[from], observer->thread_change && is_wanted, observer,
                state);
     }
+    listen(&model->on.thread_new, observer->thread_new != nullptr, observer, state);
     listen(&model->on.thread_gone, observer->thread_gone != nullptr, observer, state);
     listen(&model->on.collection, observer->collection != nullptr, observer, state);
     listen(&model->on.sync_pause, observer->sync_pause != nullptr, observer, state);
     listen(&model->on.heap_sample, observer->heap_sample != nullptr, observer, state);
     listen(&model->on.spark_sample, observer->spark_sample != nullptr, observer, state);
     listen(&model->on.spark, observer->spark != nullptr, observer, state);
+    listen(&model->on.save, observer->save != nullptr, observer, state);
+    listen(&model->on.resume, observer->resume != nullptr, observer, state);
     listen(&model->on.finish, observer->finish != nullptr, observer, state);
 }
 

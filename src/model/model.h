@@ -1,6 +1,6 @@
 /*
  * Events to facts. What each cap and thread is doing, and what a collection is, are decided here
- * and nowhere else. Feed it events in time order, from the start of the log.
+ * and nowhere else. Feed it events in time order, from the start of the log or from a checkpoint.
  */
 #pragma once
 
@@ -42,10 +42,11 @@ struct model {
 
     uint32_t enabled_caps;
     uint32_t threads_in[THREAD_STATE_COUNT + 1];
+    size_t open_spans;
 
     struct {
-        struct listeners cap_interval, thread_gone, collection, sync_pause, heap_sample,
-            spark_sample, spark, event, finish;
+        struct listeners cap_interval, thread_new, thread_gone, collection, sync_pause, heap_sample,
+            spark_sample, spark, event, save, resume, finish;
         struct listeners thread_change[THREAD_STATE_COUNT]; /* by the state that ends */
     } on;
     uint16_t event_listeners[EVL_ID_COUNT]; /* a bit for each of `on.event` */

@@ -4,11 +4,15 @@
  */
 #include "model/spans.h"
 
+#include "model/checkpoint.h"
+
 /* A thread that starts spans for others to stop can have any number open. */
 static constexpr int OWN_SPANS_SEARCHED = 32;
 
 /* Keys come back again and again, so they are kept for a while after their last span. */
 static constexpr guint FEWEST_KEYS_TO_SWEEP = 4096;
+
+static constexpr unsigned TALLEST_BAND = 4;
 
 struct key {
     struct evl_bytes text;
@@ -27,7 +31,7 @@ struct open_span {
 };
 
 struct spans {
-    const struct model *model;
+    struct model *model;
     struct span_prefixes prefixes;
     struct span_observer observer;
     size_t slot;       /* a GQueue of each thread's open spans, innermost first */
@@ -37,6 +41,8 @@ struct spans {
     GHashTable *serials; /* open spans; null for one whose end came first */
     GPtrArray *spare;
     uint64_t stray_ends;
+    uint64_t taken_rows; /* a bit for each */
+    unsigned deepest;    /* the most spans that one has been inside */
 };
 
 static GQueue *spans_of(struct spans *spans, struct thread *thread)
@@ -55,27 +61,51 @@ static uint64_t stopped_ns_of(const struct spans *spans, const struct open_span 
     return open->process ? model_stopped_ns(spans->model, open->process) : 0;
 }
 
-static struct open_span *begin(struct spans *spans, const struct evl_event *event, void *name)
+/* An outermost span looks for enough free rows that those inside it can lie right below it. */
+static uint8_t free_row(const struct spans *spans, const struct open_span *parent)
+{
+    unsigned height = MIN(spans->deepest + 1U, TALLEST_BAND);
+    for (unsigned row = 0; !parent && row < SPAN_ROWS; row += height) {
+        if ((spans->taken_rows >> row) % (1U << height) == 0)
+            return (uint8_t)row;
+    }
+    uint64_t above = parent ? (UINT64_C(2) << parent->span.row) - 1 : 0;
+    return (uint8_t)MIN(__builtin_ctzll(~(spans->taken_rows | above)), SPAN_ROWS);
+}
+
+static struct open_span *open_span_new(struct spans *spans, const struct process *process,
+                                       struct thread *thread, struct span span)
 {
     struct open_span *open = spans->spare->len > 0
                                  ? g_ptr_array_steal_index_fast(spans->spare, spans->spare->len - 1)
                                  : g_new(struct open_span, 1);
-    struct thread *thread = model_running_thread(spans->model, event);
     open->of_thread = open->of_key = (GList){.data = open};
     open->key = nullptr;
     open->depth = 1;
-    open->process = process_of(spans, event);
+    open->process = process;
     open->thread = thread;
-    open->span.name = name;
-    open->span.start_ns = event->time_ns;
-    open->span.thread = thread ? thread->id : 0;
-    open->span.thread_label = (struct evl_bytes){};
-    open->span.times = (struct thread_times){};
-    if (thread)
-        model_count_thread_times(spans->model, thread, &open->span.times);
+    open->span = span;
     open->stopped_ns = stopped_ns_of(spans, open);
     g_queue_push_head_link(spans_of(spans, thread), &open->of_thread);
+    spans->taken_rows |= UINT64_C(1) << span.row;
+    spans->model->open_spans++;
     return open;
+}
+
+static struct open_span *begin(struct spans *spans, const struct evl_event *event, void *name)
+{
+    struct thread *thread = model_running_thread(spans->model, event);
+    const GQueue *outer = thread ? spans_of(spans, thread) : &(GQueue){};
+    spans->deepest = MAX(spans->deepest, outer->length);
+    struct span span = {
+        .name = name,
+        .start_ns = event->time_ns,
+        .row = free_row(spans, outer->head ? outer->head->data : nullptr),
+        .thread = thread ? thread->id : 0,
+    };
+    if (thread)
+        model_count_thread_times(spans->model, thread, &span.times);
+    return open_span_new(spans, process_of(spans, event), thread, span);
 }
 
 /* For the time when a span had no thread, only the collections are known. */
@@ -112,6 +142,8 @@ static void end(struct spans *spans, struct open_span *open, bool is_finished)
     if (open->key)
         g_queue_unlink(&open->key->open, &open->of_key);
     g_ptr_array_add(spans->spare, open);
+    spans->taken_rows &= ~(UINT64_C(1) << span->row);
+    spans->model->open_spans--;
 }
 
 static struct open_span *find_own(struct spans *spans, const struct evl_event *event,
@@ -239,6 +271,100 @@ static void on_finish(void *state)
         end(spans, spans->threadless.tail->data, false);
 }
 
+/* An open span, or just a serial whose end came first. */
+struct saved_span {
+    struct evl_bytes name, key, thread_label;
+    uint64_t start_ns, serial;
+    size_t process; /* one more than its index, or 0 */
+    uint32_t thread;
+    unsigned depth;
+    uint8_t row;
+    bool has_live_thread;
+};
+
+static void save_span(struct checkpoint *checkpoint, const struct open_span *open, uint64_t serial)
+{
+    struct saved_span saved = {.serial = serial};
+    if (open) {
+        saved = (struct saved_span){
+            .name = checkpoint_keep(checkpoint, *(const struct evl_bytes *)open->span.name),
+            .key = checkpoint_keep(checkpoint, open->key ? open->key->text : (struct evl_bytes){}),
+            .thread_label = checkpoint_keep(checkpoint, open->span.thread_label),
+            .start_ns = open->span.start_ns,
+            .serial = serial,
+            .process = open->process ? open->process->index + 1 : 0,
+            .thread = open->span.thread,
+            .depth = open->depth,
+            .row = open->span.row,
+            .has_live_thread = open->thread != nullptr,
+        };
+    }
+    g_array_append_val(checkpoint->spans, saved);
+}
+
+static void save_serial(void *serial, void *open, void *checkpoint)
+{
+    save_span(checkpoint, open, id_of_key(serial));
+}
+
+static void save_key(void *key, void *, void *checkpoint)
+{
+    for (const GList *link = ((struct key *)key)->open.head; link; link = link->next)
+        save_span(checkpoint, link->data, 0);
+}
+
+static int by_start(const void *a, const void *b)
+{
+    const struct saved_span *one = a;
+    const struct saved_span *other = b;
+    int order = compare_u64(one->start_ns, other->start_ns);
+    return order != 0 ? order : compare_u64(one->row, other->row);
+}
+
+static void on_save(void *state, struct checkpoint *checkpoint)
+{
+    struct spans *spans = state;
+    checkpoint->spans = g_array_new(false, false, sizeof(struct saved_span));
+    g_hash_table_foreach(spans->keys, save_key, checkpoint);
+    g_hash_table_foreach(spans->serials, save_serial, checkpoint);
+    g_array_sort(checkpoint->spans, by_start);
+    checkpoint->deepest_span = spans->deepest;
+}
+
+static struct open_span *restore_span(struct spans *spans, const struct saved_span *saved)
+{
+    const struct model *model = spans->model;
+    struct span span = {
+        .name = named_table_get(spans->observer.names, saved->name),
+        .start_ns = saved->start_ns,
+        .row = saved->row,
+        .thread = saved->thread,
+        .thread_label =
+            saved->thread_label.data ? bytes_copy(saved->thread_label) : saved->thread_label,
+    };
+    struct open_span *open = open_span_new(
+        spans, saved->process > 0 ? model->processes->pdata[saved->process - 1] : nullptr,
+        saved->has_live_thread ? model_thread(model, saved->thread) : nullptr, span);
+    open->depth = saved->depth;
+    return open;
+}
+
+static void on_resume(void *state, const struct checkpoint *checkpoint)
+{
+    struct spans *spans = state;
+    spans->deepest = checkpoint->deepest_span;
+    for (guint i = 0; checkpoint->spans && i < checkpoint->spans->len; i++) {
+        const struct saved_span *saved = &g_array_index(checkpoint->spans, struct saved_span, i);
+        struct open_span *open = saved->name.data ? restore_span(spans, saved) : nullptr;
+        if (!open || !saved->key.data) {
+            g_hash_table_insert(spans->serials, id_key(saved->serial), open);
+            continue;
+        }
+        open->key = key_of(spans, &(struct span_message){.key = saved->key, .name = saved->name});
+        g_queue_push_tail_link(&open->key->open, &open->of_key);
+    }
+}
+
 static void key_free(void *key)
 {
     bytes_free(((struct key *)key)->text);
@@ -254,6 +380,8 @@ struct spans *spans_new(struct model *model, struct span_prefixes prefixes,
         .event_ids = ids,
         .event_id_count = COUNT_OF(ids),
         .thread_gone = on_thread_gone,
+        .save = on_save,
+        .resume = on_resume,
         .finish = on_finish,
     };
     struct spans *spans = g_new(struct spans, 1);

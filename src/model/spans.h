@@ -4,11 +4,19 @@
 #include "model/model.h"
 #include "model/span_messages.h"
 
+enum : uint8_t { SPAN_ROWS = 48 };
+
 struct span {
     void *name; /* its item in the observer's table of names */
     uint64_t start_ns;
     struct range range; /* cut to the model's */
     bool is_finished;   /* if not, the log ended first */
+
+    /*
+     * Where a timeline has room for it: below the span that it is nested in, and in a row that no
+     * other open span has. SPAN_ROWS if there is no such row.
+     */
+    uint8_t row;
 
     /* The thread that began it; 0 if the log has no scheduler events. */
     uint32_t thread;

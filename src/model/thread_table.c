@@ -22,7 +22,7 @@ void thread_table_init(struct thread_table *table)
 {
     memset((void *)table->recent, 0, sizeof table->recent);
     table->older = g_hash_table_new(nullptr, nullptr);
-    table->highest_older = 0;
+    table->highest = table->highest_older = 0;
     table->spare = g_ptr_array_new();
     table->thread_size = sizeof(struct thread);
 }
@@ -44,6 +44,7 @@ struct thread *thread_table_add(struct thread_table *table, uint32_t id)
                                 : g_malloc(table->thread_size);
     memset(thread, 0, table->thread_size);
     thread->id = id;
+    table->highest = MAX(table->highest, id);
     struct thread **place = &table->recent[id % RECENT_THREADS];
     if (*place) {
         g_hash_table_insert(table->older, id_key((*place)->id), *place);

@@ -11,7 +11,7 @@ enum { RECENT_THREADS = 4096 };
 struct thread_table {
     struct thread *recent[RECENT_THREADS]; /* by id, modulo the size */
     GHashTable *older;                     /* those that a newer thread has pushed out */
-    uint32_t highest_older;
+    uint32_t highest, highest_older;
     GPtrArray *spare;
     size_t thread_size;
 };

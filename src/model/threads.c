@@ -61,6 +61,7 @@ static struct thread *add_thread(struct model *model, struct cap *cap, uint32_t 
     thread->cap = cap;
     thread->stopped_mark_ns = stopped_mark(model, thread);
     model->threads_in[state]++;
+    TELL(model, thread_new, thread);
     return thread;
 }
 

@@ -16,17 +16,23 @@ void evl_index_free(struct evl_index *index)
     free(index->cap_latest_ns);
 }
 
+static struct evl_id_set seen_ids(const struct evl_index *index)
+{
+    struct evl_id_set ids = {};
+    for (unsigned id = 0; id < EVL_ID_COUNT; id++) {
+        if (index->seen[id])
+            evl_id_set_add(&ids, (enum evl_id)id);
+    }
+    return ids;
+}
+
 static void close_chunk(struct evl_index *index)
 {
     if (!index->chunk_is_open)
         return;
     struct evl_chunk *chunk = &index->chunks[index->chunk_count - 1];
-    for (unsigned id = 0; id < EVL_ID_COUNT; id++) {
-        if (index->seen[id]) {
-            evl_id_set_add(&chunk->ids, (enum evl_id)id);
-            evl_id_set_add(&index->ids, (enum evl_id)id);
-        }
-    }
+    chunk->ids = seen_ids(index);
+    evl_id_set_add_all(&index->ids, &chunk->ids);
     memset(index->seen, 0, sizeof index->seen);
     index->chunk_is_open = false;
 }
@@ -161,4 +167,22 @@ enum evl_status evl_index_append(struct evl_index *index, const struct evl_index
     evl_id_set_add_all(&index->ids, &rest->ids);
     index->latest_ns = max_u64(index->latest_ns, rest->latest_ns);
     return finish(index);
+}
+
+enum evl_status evl_index_copy(struct evl_index *copy, const struct evl_index *index)
+{
+    *copy = (struct evl_index){
+        .scanner = index->scanner,
+        .has_overlapping_streams = index->has_overlapping_streams,
+    };
+    enum evl_status status = evl_index_append(copy, index);
+    if (status < 0 || !index->chunk_is_open)
+        return status;
+    /* The chunk that is still growing has no ids yet, and sorting has moved it. */
+    struct evl_chunk *growing = copy->chunks;
+    while (growing->offset != index->chunks[index->chunk_count - 1].offset)
+        growing++;
+    growing->ids = seen_ids(index);
+    evl_id_set_add_all(&copy->ids, &growing->ids);
+    return status;
 }

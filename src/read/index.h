@@ -43,5 +43,8 @@ void evl_index_free(struct evl_index *index);
 [[nodiscard]] enum evl_status evl_index_append(struct evl_index *index,
                                                const struct evl_index *rest);
 
+/* A whole index of the events that `index` has so far. EVL_END, or an error. */
+[[nodiscard]] enum evl_status evl_index_copy(struct evl_index *copy, const struct evl_index *index);
+
 /* Index a little more. EVL_OK if there may be more; EVL_END; EVL_AGAIN; or an error. */
 [[nodiscard]] enum evl_status evl_index_extend(struct evl_index *index);

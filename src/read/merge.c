@@ -143,6 +143,8 @@ static enum evl_status start_due_chunks(struct evl_merge *merge, evl_merge_key *
     *limit = NO_EVENT;
     for (; merge->next_chunk < merge->index->chunk_count; merge->next_chunk++) {
         const struct evl_chunk *chunk = &merge->index->chunks[merge->next_chunk];
+        if (chunk->earliest_ns > merge->selection.to_ns)
+            break;
         if (!evl_selection_meets(&merge->selection, chunk))
             continue;
         if (chunk->earliest_ns > time_of(first_key(merge))) {

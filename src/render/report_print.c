@@ -19,7 +19,7 @@ static bool has_value(struct cell cell)
     return !cell.is_missing && (!cell_is_real(cell) || isfinite(cell.real));
 }
 
-static void put_json_value(struct output *out, struct cell cell)
+void put_json_cell(struct output *out, struct cell cell)
 {
     if (!has_value(cell)) {
         put_string(out, "null");
@@ -61,7 +61,7 @@ static void put_json_fields(struct output *out, struct members *members, const s
     for (size_t i = 0; i < table->column_count; i++) {
         if (table->columns[i].key) {
             put_key(out, members, table->columns[i].key);
-            put_json_value(out, row[i]);
+            put_json_cell(out, row[i]);
         }
     }
 }
@@ -128,7 +128,7 @@ static void put_csv_value(struct output *out, struct cell cell)
         return;
     if (cell.unit == UNIT_STRINGS) {
         struct output list = output_to_memory();
-        put_json_value(&list, cell);
+        put_json_cell(&list, cell);
         put_csv_field(out, output_bytes(&list));
         output_close(&list);
     } else if (cell.unit == UNIT_TEXT) {

@@ -17,6 +17,14 @@ void bytes_free(struct evl_bytes bytes)
     g_free((void *)bytes.data);
 }
 
+struct evl_bytes bytes_in_chunk(GStringChunk *chunk, struct evl_bytes bytes)
+{
+    if (!bytes.data)
+        return bytes;
+    char *copy = g_string_chunk_insert_len(chunk, (const char *)bytes.data, (gssize)bytes.size);
+    return (struct evl_bytes){(const uint8_t *)copy, bytes.size};
+}
+
 int bytes_compare(struct evl_bytes a, struct evl_bytes b)
 {
     size_t shared = min_u64(a.size, b.size);

@@ -22,6 +22,14 @@ static inline uint64_t id_of_key(const void *key)
 [[nodiscard]] struct evl_bytes bytes_copy(struct evl_bytes bytes);
 void bytes_free(struct evl_bytes bytes);
 
+/* The same, but it lasts as long as the chunk. Null stays null. */
+struct evl_bytes bytes_in_chunk(GStringChunk *chunk, struct evl_bytes bytes);
+
+static inline struct evl_bytes bytes_in(GBytes *bytes)
+{
+    return (struct evl_bytes){g_bytes_get_data(bytes, nullptr), g_bytes_get_size(bytes)};
+}
+
 int bytes_compare(struct evl_bytes a, struct evl_bytes b);
 
 /*

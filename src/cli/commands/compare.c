@@ -1,29 +1,16 @@
-#include "analysis/comparison.h"
-#include "cli/analysing.h"
 #include "cli/budgets.h"
+#include "cli/comparing.h"
 
 static enum exit_code run(const struct arguments *arguments)
 {
     struct results results = results_wanted(arguments, "time");
     g_autoptr(GArray) budgets = budgets_wanted(arguments, true);
-    const struct analysis *const *analyses =
-        ANALYSES(&SUMMARY_ANALYSIS, &PAUSES_ANALYSIS, &THREADS_ANALYSIS, &SPANS_ANALYSIS);
-    struct analysis_options options = {.top = SIZE_MAX, .is_for_comparison = true};
-    struct analysed *old = analyse(arguments, arguments->operands[0], options, analyses);
-    struct analysed *new = analyse(arguments, arguments->operands[1], options, analyses);
-
-    struct report *comparison = report_new();
-    struct table *logs = report_add_record(comparison, nullptr, "Runs");
-    record_add(logs, "old", "Old", string_cell(old->log->name));
-    record_add(logs, "new", "New", string_cell(new->log->name));
-    compare_reports(old->report, new->report, results.top, comparison);
-    print_results(results, comparison, page_report);
-    report_free(comparison);
-
-    enum exit_code verdict = check_budgets(budgets, old->report, new->report);
-    enum exit_code of_old = analysed_close(old);
-    enum exit_code of_new = analysed_close(new);
-    return verdict != EXIT_DONE ? verdict : MAX(of_old, of_new);
+    struct compared compared =
+        compare_logs(arguments, arguments->operands[0], arguments->operands[1], results.top);
+    print_results(results, compared.report, page_report);
+    enum exit_code verdict = check_budgets(budgets, compared.old->report, compared.new->report);
+    enum exit_code of_logs = compared_close(&compared);
+    return verdict != EXIT_DONE ? verdict : of_logs;
 }
 
 const struct command COMPARE_COMMAND = {

@@ -1,7 +1,6 @@
-#include "analysis/ticky_totals.h"
+#include "select/ticky.h"
 #include "cli/results.h"
 #include "cli/selecting.h"
-#include "log/passes.h"
 
 static const struct option_spec SORT_OPTION = {
     "sort", "KEY", "Rank by allocated (the default), entries or closures"};
@@ -13,7 +12,6 @@ static const char *const ORDERS[] = {[TICKY_BY_ALLOCATED] = "allocated",
 
 static enum exit_code run(const struct arguments *arguments)
 {
-    static const enum evl_id allocation_ids[] = {EVL_HEAP_ALLOCATED};
     struct results results = results_wanted(arguments, "counters");
     enum ticky_order order = TICKY_BY_ALLOCATED;
     if (has_option(arguments, &SORT_OPTION))
@@ -22,10 +20,7 @@ static enum exit_code run(const struct arguments *arguments)
     struct log *log = open_range(arguments, last_operand(arguments), &range);
 
     struct model *model = log_new_model(log, range);
-    struct ticky_totals *totals = ticky_totals_new(model);
-    log_run_model_on(log, model, allocation_ids, COUNT_OF(allocation_ids));
-    log_run_observer(log, ALL_TIME, &TICKY_OBSERVER, totals->counters);
-    log_define_sites(log, totals->counters->sites);
+    struct ticky_totals *totals = read_ticky(log, model);
 
     struct report *report = report_new();
     ticky_report(totals, order, results.top, report);

@@ -1,0 +1,36 @@
+/* What turns the model's facts into a layer's tracks. The same code paints the index and detail. */
+#pragma once
+
+#include "model/checkpoint.h"
+#include "model/spans.h"
+#include "viewer/timeline/layer.h"
+
+/* What the user chose to see. */
+struct subject {
+    struct span_prefixes prefixes; /* for spans */
+    uint32_t thread;
+    const char *group; /* valid UTF-8 */
+};
+
+struct easel {
+    struct model *model;
+    struct layer *layer;
+    const struct subject *subject;
+
+    /* Where to find the labels that a checkpoint which is not whole leaves out; may be null. */
+    const struct checkpoint *earlier;
+    bool is_done; /* set by a painter that needs no more events */
+};
+
+struct painter {
+    bool needs_whole_checkpoint;
+    /* Observe the model. The easel outlives the result. */
+    void *(*start)(struct easel *easel);
+    void (*free)(void *state);
+};
+
+extern const struct painter CAP_PAINTER;    /* paint_caps.c */
+extern const struct painter MEMORY_PAINTER; /* paint_memory.c */
+extern const struct painter SPAN_PAINTER;   /* paint_spans.c */
+extern const struct painter THREAD_PAINTER; /* paint_threads.c */
+extern const struct painter GROUP_PAINTER;  /* paint_threads.c */

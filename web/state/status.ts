@@ -1,0 +1,31 @@
+// Following the program's work on the log.
+import { source } from "../data/source.ts";
+import type { Status } from "../data/types.ts";
+import { loadMarkers } from "./bookmarks.ts";
+import { showFailure, state, update } from "./store.ts";
+
+const POLL_MS: Readonly<Record<Status["phase"], number>> = {
+  reading: 100,
+  indexing: 200,
+  following: 300,
+  ready: 2000,
+};
+
+/** Whether the panels can be asked for. */
+export function isAnalysable(status: Status | null): boolean {
+  return status?.tracks !== undefined && (status.phase === "ready" || status.phase === "following");
+}
+
+export async function watchStatus(): Promise<void> {
+  const status = await source.status();
+  const isNewTrace = status.generation !== state.status?.generation;
+  if (JSON.stringify(status) !== JSON.stringify(state.status)) {
+    update({ status, ...(isNewTrace && { eventRow: null, failure: null }) });
+  }
+  if (isNewTrace && isAnalysable(status)) {
+    await loadMarkers().catch(showFailure);
+  }
+  if (!source.isReport) {
+    setTimeout(() => watchStatus().catch(showFailure), POLL_MS[status.phase]);
+  }
+}
