@@ -15,7 +15,10 @@ struct scan *scan_begin(const struct relation *relation, const struct input *inp
         .thread_column = relation_column(relation, "thread"),
         .log_name = text_datum(bytes_of(input->name)),
     };
-    relation->begin(scan);
+    if (relation->observer)
+        scan_feed_model(scan, relation->observer);
+    else
+        relation->begin(scan);
     return scan;
 }
 
