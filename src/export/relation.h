@@ -37,7 +37,7 @@ struct relation {
     const struct observer *observer;
     void (*begin)(struct scan *scan);
     const struct row *(*next)(struct scan *scan); /* null if the rows are queued */
-    void (*end)(struct scan *scan); /* may be null */
+    void (*end)(struct scan *scan);               /* may be null */
 };
 
 /* A list that ends with null. */

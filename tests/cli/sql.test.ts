@@ -153,7 +153,10 @@ test("heap_samples and profile_samples agree with heap and hotspots", () => {
 test("the ten queries of the manual have answers, which sqlite3 gives too", () => {
   const questions = codeBlocks("sql.md", "sql");
   assert.equal(questions.length, 10);
-  const args = [workload("messages"), awkward("cut-mid-event"), join(ROOT, "tests/fixtures/profiles/leak-prof.eventlog.zst"),
+  const args = [
+    workload("messages"),
+    awkward("cut-mid-event"),
+    join(ROOT, "tests/fixtures/profiles/leak-prof.eventlog.zst"),
     workload("timeprof"),
   ];
   const database = exported("all.db", ...args);
