@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { logFile } from "./support/builder.ts";
+import { fileWith, logFile } from "./support/builder.ts";
 import {
   codeBlocks,
   consumer,
@@ -333,6 +333,12 @@ test("several statements, REGEXP, a piped log, and a schema that sqlite3 takes",
   const withLog =
     "SELECT count(*) AS n FROM sqlite_schema t, pragma_table_info(t.name) c WHERE c.name = 'log'";
   assert.deepEqual(sqlite3(":memory:", schema, withLog), [{ n: 13 }]);
+});
+
+test("logs of different runs that were joined end to end get one warning", () => {
+  const joined = fileWith(Buffer.concat(Array(2).fill(readFileSync(workload("gc")))));
+  const { stderr } = evlog("sql", joined, "SELECT count(*) FROM collections, logs");
+  assert.equal(stderr.match(/different runs/g)?.length, 1);
 });
 
 test("a mistake is pointed at", () => {
