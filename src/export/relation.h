@@ -33,11 +33,10 @@ struct relation {
     size_t attribute_count;
     enum evl_class recorded_by; /* EVL_CLASS_FRAMING if it needs no flag */
 
-    /* Either this turns the model's facts into rows, or `begin` sets up more. See scan.h. */
-    const struct observer *observer;
+    /* See scan.h. `next` and `end` may be null. */
     void (*begin)(struct scan *scan);
-    const struct row *(*next)(struct scan *scan); /* null if the rows are queued */
-    void (*end)(struct scan *scan);               /* may be null */
+    const struct row *(*next)(struct scan *scan);
+    void (*end)(struct scan *scan);
 };
 
 /* A list that ends with null. */

@@ -14,7 +14,6 @@ struct timeline {
     size_t slot;
     struct named_table names;
     struct spans *spans;
-    uint64_t open_spans;          /* at most: a nested START counts too */
     uint16_t only_cap;            /* of a stretch of late events; otherwise EVL_NO_CAP */
     bool follows_gap;             /* so a STOP may be that of a span that it never saw start */
     bool is_cut_off;              /* it is being finished, though the run goes on */
@@ -96,9 +95,6 @@ static void on_event(void *state, const struct evl_event *event)
 {
     struct timeline *timeline = state;
     if (event->id != EVL_MIGRATE_THREAD) {
-        struct span_message message;
-        read_span_message(event, &timeline->activity->prefixes, &message);
-        timeline->open_spans += message.kind == SPAN_START || message.kind == SPAN_BEGIN_SERIAL;
         timeline->speaker = model_running_thread(timeline->model, event);
         return;
     }
@@ -124,7 +120,6 @@ static void on_span(void *state, const struct span *span)
 {
     struct timeline *timeline = state;
     struct activity *activity = timeline->activity;
-    timeline->open_spans--;
     if (!span->is_finished || may_be_mismatched(timeline, span)) {
         activity->unmeasured_spans += span->is_finished || timeline->is_cut_off;
         return;
@@ -243,7 +238,7 @@ void activity_prepare(struct activity *activity, uint64_t from_ns)
         activity->sampled_ns = from_ns;
     }
     if (activity->lacks_spans || activity->on_time->names.items->len > MOST_SPAN_NAMES ||
-        activity->on_time->open_spans > MOST_OPEN_SPANS)
+        activity->on_time->model->open_spans > MOST_OPEN_SPANS)
         start_afresh(activity);
     scene_update_model(activity->ledger->scene, activity->on_time->model);
 }

@@ -1,11 +1,11 @@
 #include "viewer/page.h"
 
 static const uint8_t SCRIPT[] = {
-#embed < main.js>
+#embed "main.js"
 };
 
 static const uint8_t STYLE[] = {
-#embed < main.css>
+#embed "main.css"
 };
 
 static char *hash_of(const uint8_t *bytes, size_t size)
