@@ -139,16 +139,22 @@ static void add_types_named(struct evl_id_set *ids, const char *name)
                    name);
 }
 
+struct evl_id_set types_wanted(const struct arguments *arguments)
+{
+    g_auto(GStrv) types = list_option(arguments, &TYPE_OPTION);
+    if (!types)
+        return evl_select_all().ids;
+    struct evl_id_set ids = {};
+    for (char **type = types; *type; type++)
+        add_types_named(&ids, *type);
+    return ids;
+}
+
 struct log *open_filtered(const struct arguments *arguments, const char *path,
                           struct filter *filter)
 {
-    *filter = (struct filter){};
-    g_auto(GStrv) types = list_option(arguments, &TYPE_OPTION);
-    filter->names_types = types != nullptr;
-    if (!types)
-        filter->ids = evl_select_all().ids;
-    for (char **type = types; type && *type; type++)
-        add_types_named(&filter->ids, *type);
+    *filter = (struct filter){.ids = types_wanted(arguments),
+                              .names_types = has_option(arguments, &TYPE_OPTION)};
     g_auto(GStrv) caps = list_option(arguments, &CAP_OPTION);
     if (caps)
         filter->caps = parse_caps(caps);

@@ -18,6 +18,7 @@ extern const struct option_spec SOURCE_OPTION;
 [[nodiscard]] struct log *open_filtered(const struct arguments *arguments, const char *path,
                                         struct filter *filter);
 
+struct evl_id_set types_wanted(const struct arguments *arguments);
 enum tick_source tick_source_wanted(const struct arguments *arguments);
 
 /* The items of an option that takes lists and may be repeated; null if it was not given. */

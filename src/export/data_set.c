@@ -47,19 +47,25 @@ static char *part_path(const char *folder, unsigned number)
     return g_strdup_printf("%s/part-%05u.json.gz", folder, number);
 }
 
-/* The result is whether there were any. */
+static bool has_part(const char *folder, unsigned number)
+{
+    g_autofree char *path = part_path(folder, number);
+    return access(path, F_OK) == 0;
+}
+
+/* The last goes first, so that an interruption leaves no gap. The result is whether there were any.
+ */
 static bool remove_parts(const struct data_set *set, const char *folder)
 {
     unsigned count = 0;
-    for (;; count++) {
-        g_autofree char *path = part_path(folder, count);
+    while (has_part(folder, count))
+        count++;
+    for (unsigned number = count; number-- > 0;) {
+        g_autofree char *path = part_path(folder, number);
         refuse_to_replace(path, set->input_paths, set->input_count);
-        if (unlink(path) == 0)
-            continue;
-        if (errno != ENOENT && errno != ENOTDIR)
+        if (unlink(path) != 0)
             fail("cannot replace %s: %s\nName a folder that you can write to.", path,
                  strerror(errno));
-        break;
     }
     if (count > 0)
         rmdir(folder);
@@ -148,12 +154,12 @@ static void write_relation(const struct data_set *set, const struct relation *re
 void data_set_add(const struct data_set *set, const struct input *input)
 {
     bool has_replaced = false;
-    for (const struct relation *const *relation = set->relations; *relation; relation++)
-        has_replaced |= remove_relation(set, *relation, input);
+    for (size_t i = set->relation_count; i-- > 0;)
+        has_replaced |= remove_relation(set, set->relations[i], input);
     if (has_replaced)
         print_warning("%s already had a log named %s, which this one replaces\n"
                       "To keep both, give each its own --name.",
                       set->folder, input->name);
-    for (const struct relation *const *relation = set->relations; *relation; relation++)
-        write_relation(set, *relation, input);
+    for (size_t i = 0; i < set->relation_count; i++)
+        write_relation(set, set->relations[i], input);
 }

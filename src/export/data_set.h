@@ -10,8 +10,9 @@
 
 struct data_set {
     const char *folder;
-    const struct relation *const *relations; /* those to write; it ends with null */
-    char *const *input_paths;                /* which must not be replaced */
+    const struct relation *const *relations; /* written in this order, and removed in reverse */
+    size_t relation_count;
+    char *const *input_paths; /* which must not be replaced */
     size_t input_count;
 };
 

@@ -33,10 +33,11 @@ struct relation {
     size_t attribute_count;
     enum evl_class recorded_by; /* EVL_CLASS_FRAMING if it needs no flag */
 
-    /* See scan.h. `next` and `end` may be null. */
+    /* Either this turns the model's facts into rows, or `begin` sets up more. See scan.h. */
+    const struct observer *observer;
     void (*begin)(struct scan *scan);
-    const struct row *(*next)(struct scan *scan);
-    void (*end)(struct scan *scan);
+    const struct row *(*next)(struct scan *scan); /* null if the rows are queued */
+    void (*end)(struct scan *scan);               /* may be null */
 };
 
 /* A list that ends with null. */

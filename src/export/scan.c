@@ -15,7 +15,10 @@ struct scan *scan_begin(const struct relation *relation, const struct input *inp
         .thread_column = relation_column(relation, "thread"),
         .log_name = text_datum(bytes_of(input->name)),
     };
-    relation->begin(scan);
+    if (relation->observer)
+        scan_feed_model(scan, relation->observer);
+    else
+        relation->begin(scan);
     return scan;
 }
 
@@ -51,6 +54,10 @@ struct model *scan_feed_model(struct scan *scan, const struct observer *observer
 struct model *scan_feed_model_on(struct scan *scan, const struct observer *observer,
                                  struct evl_selection events)
 {
+    if (scan->input->log->index.has_overlapping_streams)
+        input_warn(scan->input,
+                   "it joins logs of different runs, whose threads and caps the tables "
+                   "confuse\nName the logs one by one, or join them with `evlog merge`.");
     scan->model = log_new_model(scan->input->log, scan->input->filter.range);
     if (observer)
         model_observe(scan->model, observer, scan);

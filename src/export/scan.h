@@ -43,7 +43,7 @@ const struct row *scan_next(struct scan *scan);
 /* At the end: if how the program was run left the relation empty, say so, and give true. */
 bool warn_if_not_recorded(const struct scan *scan);
 
-/* The rest is for relations. Their `begin` calls one of these three, unless they have a `next`. */
+/* The rest is for relations. One of these three starts the pass that fills the queue. */
 
 /* The observer, which may be null, gets the scan as its state. More can be added to the result. */
 struct model *scan_feed_model(struct scan *scan, const struct observer *observer);

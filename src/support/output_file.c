@@ -16,7 +16,7 @@ static const int FATAL_SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, S
 
 /* A data set has a file open for each type of event. A signal handler reads these. */
 enum { MOST_OPEN_FILES = 256 };
-static char *_Atomic temporaries[MOST_OPEN_FILES];
+static const char *_Atomic temporaries[MOST_OPEN_FILES];
 
 static bool is_standard_stream(const char *path)
 {
@@ -50,7 +50,7 @@ static void remove_temporaries(void)
     }
 }
 
-static void replace_temporary(const char *old, char *path)
+static void replace_temporary(const char *old, const char *path)
 {
     size_t i = 0;
     while (temporaries[i] != old) {

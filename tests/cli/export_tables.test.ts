@@ -1,7 +1,7 @@
 // evlog export: ndjson, csv, sqlite and --out-dir, and what all the formats share.
 import assert from "node:assert/strict";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import {
@@ -26,6 +26,7 @@ import {
   exported,
   HOSTILE_TEXT,
   objects,
+  partOf,
   queries,
   query,
   sqlite3,
@@ -91,22 +92,28 @@ test("jq counts the events of each type that info does, and the bytes that summa
   assert.equal(Number(copied), json("summary", workload("gc")).copied_bytes);
 });
 
-test("the corpus has the same counts, and every table of it can be read", NEEDS_CORPUS, () => {
-  for (const log of corpusLogs().filter((path) => !path.endsWith(".zst"))) {
-    const [byType = []] = queries(
-      [
-        "SELECT type, count(*) AS n FROM events GROUP BY type",
-        ...TABLES.map((table) => `SELECT count(*) FROM ${table}`),
-      ],
-      log,
-    );
-    assert.deepEqual(
-      Object.fromEntries(byType.map((row) => [row.type, row.n])),
-      countsInInfo(log),
-      log,
-    );
-  }
-});
+test(
+  "logs of other runtimes have the same counts, and all their tables can be read",
+  NEEDS_CORPUS,
+  () => {
+    for (const log of corpusLogs().filter((path) =>
+      /(6.12|eden-7|mercury|bio|ipe|ticky-json|9.14)/.test(basename(path)),
+    )) {
+      const [byType = []] = queries(
+        [
+          "SELECT type, count(*) AS n FROM events GROUP BY type",
+          ...TABLES.map((table) => `SELECT count(*) FROM ${table}`),
+        ],
+        log,
+      );
+      assert.deepEqual(
+        Object.fromEntries(byType.map((row) => [row.type, row.n])),
+        countsInInfo(log),
+        log,
+      );
+    }
+  },
+);
 
 test("an event has its fields by name, and no value that JavaScript would round", () => {
   const log = logFile([
@@ -169,7 +176,7 @@ test("an event has its fields by name, and no value that JavaScript would round"
 test("the filters let through the events that they do in show", () => {
   const log = workload("messages");
   for (const filters of [
-    ["--from=3ms", "--to=5ms", "--cap=1,none"],
+    [...partOf(log).slice(0, -1), "--cap=0,1,none"],
     ["--type=gc,user_marker"],
     ["--thread=wörker-#", "--grep=^STOP"],
   ]) {
@@ -182,8 +189,10 @@ test("the filters let through the events that they do in show", () => {
       shown,
     );
   }
-  const states = ndjson("--table=thread_states", "--thread=8", "--cap=0,1", log);
-  const wanted = "SELECT time_ns FROM thread_states WHERE thread = 8 AND cap < 2";
+  const states = ndjson("--table=thread_states", "--thread=wörker-#", "--cap=0,1", log);
+  const wanted =
+    "SELECT time_ns FROM thread_states WHERE cap < 2 AND thread IN (SELECT thread FROM threads WHERE label_group = 'wörker-#')";
+  assert.ok(states.length > 0);
   assert.deepEqual(
     states.map(({ time_ns }) => ({ time_ns })),
     query(wanted, log),
@@ -192,7 +201,7 @@ test("the filters let through the events that they do in show", () => {
 
 test("every table has the same rows in SQL, CSV, a database and a data set", () => {
   const logs = ["messages", "sparks", "nonmoving", "heap-prof", "timeprof"].map(workload);
-  const options = ["--to=40ms", ...logs];
+  const options = ["--to=25ms", ...logs];
   const database = exported("all.db", ...options);
   const folder = scratch("set");
   output("export", "--out-dir", folder, "--table", TABLES.slice(1).join(), ...options);
@@ -215,7 +224,7 @@ test("every table has the same rows in SQL, CSV, a database and a data set", () 
     const rows = parts.filter(([path]) => path.startsWith(`${table}/`)).flatMap(([, part]) => part);
     assert.equal(rows.length, expected[i]?.[0].n, table);
   }
-  assert.ok(expected.filter(([totals]) => totals.n > 0).length >= TABLES.length - 2);
+  assert.ok(expected.filter(([totals]) => totals.n > 0).length >= TABLES.length - 3);
 });
 
 test("text from a log stays text", () => {

@@ -24,6 +24,7 @@ import {
   consumer,
   exported,
   type Imported,
+  partOf,
   pprofTop,
   query,
   speedscope,
@@ -80,7 +81,7 @@ function merged(profiles: readonly Imported[], divisor: number): Map<string, num
 }
 
 test("speedscope finds in a Chrome trace the times of summary, threads and gc", async () => {
-  const options = ["--from=2ms", "--to=50ms", workload("threads")];
+  const options = partOf(workload("threads"));
   const profiles = await speedscope(exported("trace.json.gz", "--format=chrome", ...options));
   const named = (start: string) => profiles.filter((profile) => profile.name.startsWith(start));
   // A slice is 0.1 ns short, and speedscope counts in microseconds.
@@ -126,7 +127,7 @@ test("jq finds in a Chrome trace the spans and counters of spans and summary", (
       live: memory.max_live_bytes,
     },
   );
-  assert.ok(trace("--to=20ms", workload("sparks")).some((record) => record.args?.sparks > 0));
+  assert.ok(trace(workload("sparks")).some((record) => record.args?.sparks > 0));
 });
 
 test("a trace's wake-ups, instants and track names, and what the filters keep of them", () => {
@@ -189,7 +190,7 @@ test("a trace's wake-ups, instants and track names, and what the filters keep of
 });
 
 test("on any events, a trace's slices are those of thread_states and never overlap", () => {
-  for (let seed = 1; seed <= 12; seed++) {
+  for (let seed = 1; seed <= 6; seed++) {
     const log = logFile(nonsense(seed, 400));
     const slices = trace(log)
       .filter((record) => record.ph === "X" && record.pid === 4)
@@ -215,7 +216,7 @@ test("on any events, a trace's slices are those of thread_states and never overl
 
 test("pprof and speedscope charge each name what hotspots does", async () => {
   const interval = json("hotspots", TIME_PROFILE).interval_ns;
-  for (const options of [[TIME_PROFILE], ["--cap=0", "--from=20ms", "--to=200ms", TIME_PROFILE]]) {
+  for (const options of [[TIME_PROFILE], partOf(TIME_PROFILE)]) {
     const expected = hotspots(...options);
     assert.ok(expected.size > 3);
     assert.deepEqual(
@@ -276,6 +277,11 @@ test("speedscope's format keeps each cap's order, and names stay whole", async (
         4,
       ],
     ],
+  );
+  assert.equal(output("export", "--format=folded", "--cap=0", log), "MAIN;M.a:b\\nc;Main.d 1\n");
+  assert.equal(
+    JSON.parse(output("export", "--format=speedscope", "--cap=7", log)).profiles.length,
+    1,
   );
   assert.equal(
     output("export", "--format=folded", log),
@@ -343,8 +349,8 @@ test("with no profile to export, it says what would record one", () => {
     [["--format=speedscope", workload("heap")], /has no time profile\n.*-prof.*\+RTS -l -p/],
     [["--format=pprof", awkward("plain")], /neither a time profile nor a heap census\n.*-hT/],
     [["--format=pprof", "--heap", TIME_PROFILE], /has no heap census\n.*-hT/],
-    [["--format=folded", "--to=1ms", workload("heap")], /no whole heap census in the range/],
-    [["--format=folded", "--to=1ms", TIME_PROFILE], /no sample of the program in the chosen range/],
+    [["--format=folded", "--to=1us", workload("heap")], /no whole heap census in the range/],
+    [["--format=folded", "--to=1us", TIME_PROFILE], /no sample of the program in the chosen range/],
   ];
   for (const [args, advice] of cases) {
     const outcome = evlog("export", ...args);

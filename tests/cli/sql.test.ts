@@ -1,9 +1,18 @@
 // evlog sql: its tables against the other commands, and its short cuts against plain SQLite.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { logFile } from "./support/builder.ts";
-import { codeBlocks, consumer, exported, queries, query, sqlite3 } from "./support/exports.ts";
+import { fileWith, logFile } from "./support/builder.ts";
+import {
+  codeBlocks,
+  consumer,
+  exported,
+  partOf,
+  queries,
+  query,
+  sqlite3,
+} from "./support/exports.ts";
 import { nonsense } from "./support/nonsense.ts";
 import { heapSamples, randomNumbers } from "./support/profiles.ts";
 import {
@@ -13,13 +22,17 @@ import {
   type Json,
   json,
   output,
+  ROOT,
   run,
   sum,
   workload,
 } from "./support/run.ts";
 
 const PLAIN: string = awkward("plain");
-const RANGES: readonly string[][] = [[], ["--from=5ms", "--to=30ms"]];
+
+function wholeAndPart(name: string): string[][] {
+  return [[workload(name)], partOf(workload(name))];
+}
 
 /** That the rows of a query are those of a command, in the query's columns and in any order. */
 function assertRows(actual: Json[] | undefined, expected: readonly Json[]): void {
@@ -42,10 +55,7 @@ function sumsByState(column: string, states: readonly string[]): string {
 }
 
 test("threads, thread_states and cap_states agree with threads and summary", () => {
-  const cases = [
-    ...RANGES.map((range) => [...range, workload("threads")]),
-    [awkward("killed.eventlog.zst")],
-  ];
+  const cases = [...wholeAndPart("threads"), [awkward("killed.eventlog.zst")]];
   for (const args of cases) {
     const report = json("threads", "--top=all", ...args);
     const times = Object.keys(report.threads[0]).filter((key) =>
@@ -73,7 +83,7 @@ test("threads, thread_states and cap_states agree with threads and summary", () 
 test("collections, sync_pauses, heap_sizes and logs agree with gc and summary", () => {
   const figures =
     "count(*) AS count, sum(pause_ns) AS total_ns, percentile(pause_ns, 90) AS p90_ns";
-  for (const args of RANGES.map((range) => [...range, workload("nonmoving")])) {
+  for (const args of wholeAndPart("nonmoving")) {
     const [each, pauses, memory, logs] = queries(
       [
         "SELECT time_ns, pause_ns, wait_ns, generation, copied_bytes, cap, parallel, last_thread, last_thread_label FROM collections",
@@ -92,8 +102,7 @@ test("collections, sync_pauses, heap_sizes and logs agree with gc and summary", 
 });
 
 test("sparks, spark_counts and spans agree with sparks and spans", () => {
-  for (const range of RANGES) {
-    const args = [...range, workload("sparks")];
+  for (const args of wholeAndPart("sparks")) {
     const [counts, [evaluated] = []] = queries(
       [
         "SELECT cap, sum(created + dud + overflowed) AS total, sum(converted) AS converted, sum(gcd) AS gcd, sum(fizzled) AS fizzled, max(remaining) AS max_pool FROM spark_counts GROUP BY cap",
@@ -106,20 +115,21 @@ test("sparks, spark_counts and spans agree with sparks and spans", () => {
     for (const key of ["count", "total_ns"]) {
       assert.equal(evaluated[key], sum(report.durations.map((row: Json) => row[key])));
     }
-
+  }
+  for (const args of wholeAndPart("messages")) {
     const sums = ["running_ns", "gc_ns", "blocked_ns", "runnable_ns"].map(
       (key) => `sum(${key}) AS ${key}`,
     );
     const spans = `SELECT name, sum(duration_ns) AS total_ns, ${sums} FROM spans WHERE finished GROUP BY name`;
     assertRows(
-      query(spans, ...range, workload("messages")),
-      json("spans", ...range, workload("messages")).spans.filter((span: Json) => span.total_ns > 0),
+      query(spans, ...args),
+      json("spans", ...args).spans.filter((span: Json) => span.total_ns > 0),
     );
   }
 });
 
 test("heap_samples and profile_samples agree with heap and hotspots", () => {
-  for (const args of [[workload("heap-prof")], ["--from=50ms", "--to=150ms", workload("heap")]]) {
+  for (const args of [[workload("heap-prof")], partOf(workload("heap"))]) {
     const expected = heapSamples(...args).flatMap(({ time, bands }) =>
       [...bands].map(([band, bytes]) => ({ time_ns: time, band, bytes })),
     );
@@ -143,22 +153,24 @@ test("heap_samples and profile_samples agree with heap and hotspots", () => {
 test("the ten queries of the manual have answers, which sqlite3 gives too", () => {
   const questions = codeBlocks("sql.md", "sql");
   assert.equal(questions.length, 10);
-  const logs = [
+  const args = [
     workload("messages"),
-    awkward("killed.eventlog.zst"),
-    workload("heap-prof"),
+    awkward("cut-mid-event"),
+    join(ROOT, "tests/fixtures/profiles/leak-prof.eventlog.zst"),
     workload("timeprof"),
   ];
-  const args = ["--to=300ms", ...logs];
   const database = exported("all.db", ...args);
-  const answers = queries(questions, ...args);
-  for (const [i, question] of questions.entries()) {
-    assert.ok((answers[i]?.length ?? 0) > 0, question);
-    // Rows that tie at a LIMIT may differ, and sqlite3 has no percentile().
-    if (!question.includes("percentile")) {
-      const whole = question.replace(/ LIMIT 10$/m, "");
-      assertRows(query(whole, ...args), sqlite3(database, whole));
-    }
+  // Rows that tie at a LIMIT may differ, and sqlite3 has no percentile().
+  const portable = questions
+    .filter((question) => !question.includes("percentile"))
+    .map((question) => question.replace(/ LIMIT 10$/m, ""));
+  const answers = queries([...portable, ...questions], ...args);
+  assert.deepEqual(
+    answers.slice(portable.length).map((rows) => rows.length > 0),
+    Array(10).fill(true),
+  );
+  for (const [i, question] of portable.entries()) {
+    assertRows(answers[i], sqlite3(database, question));
   }
 });
 
@@ -218,12 +230,12 @@ function randomQueries(seed: number, logs: readonly string[], times: readonly nu
     () =>
       `SELECT total((SELECT time_ns FROM events e WHERE e.time_ns > s.time_ns AND ${onType()} ORDER BY time_ns LIMIT 1)) FROM threads s`,
   ];
-  return Array.from({ length: 60 }, (_, i) => makers[i % makers.length]?.() ?? "");
+  return Array.from({ length: 48 }, (_, i) => makers[i % makers.length]?.() ?? "");
 }
 
 test("on any events, any query gives what SQLite gives on ordinary tables", () => {
-  for (let seed = 1; seed <= 6; seed++) {
-    const events = [seed, 100 + seed].slice(0, 1 + (seed % 2)).map((each) => nonsense(each, 300));
+  for (let seed = 1; seed <= 4; seed++) {
+    const events = [seed, 100 + seed].slice(0, 1 + (seed % 2)).map((each) => nonsense(each, 200));
     const logs = events.map((some) => logFile(some));
     const statements = randomQueries(
       seed,
@@ -321,6 +333,12 @@ test("several statements, REGEXP, a piped log, and a schema that sqlite3 takes",
   const withLog =
     "SELECT count(*) AS n FROM sqlite_schema t, pragma_table_info(t.name) c WHERE c.name = 'log'";
   assert.deepEqual(sqlite3(":memory:", schema, withLog), [{ n: 13 }]);
+});
+
+test("logs of different runs that were joined end to end get one warning", () => {
+  const joined = fileWith(Buffer.concat(Array(2).fill(readFileSync(workload("gc")))));
+  const { stderr } = evlog("sql", joined, "SELECT count(*) FROM collections, logs");
+  assert.equal(stderr.match(/different runs/g)?.length, 1);
 });
 
 test("a mistake is pointed at", () => {

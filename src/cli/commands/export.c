@@ -111,17 +111,18 @@ static const struct relation *relation_wanted(const struct arguments *arguments,
 
 /* With --type, events get only the columns that those types have. */
 static void choose_columns(const struct arguments *arguments, const struct format *format,
-                           const struct relation *relation, const struct filter *filter,
-                           const char *names[MOST_ATTRIBUTES])
+                           const struct relation *relation, const char *names[MOST_ATTRIBUTES])
 {
     relation_names(relation, names);
     if (format->rows == &JSON_LINES && arguments->operand_count == 1 &&
         !has_option(arguments, &NAME_OPTION))
         names[LOG_COLUMN] = nullptr;
-    for (size_t i = FIRST_FIELD_COLUMN; filter->names_types && i < relation->attribute_count; i++) {
+    struct evl_id_set ids = types_wanted(arguments);
+    for (size_t i = FIRST_FIELD_COLUMN;
+         relation == events_relation() && i < relation->attribute_count; i++) {
         bool is_used = false;
         for (enum evl_id id = 0; id < EVL_ID_COUNT; id++)
-            is_used |= evl_id_set_has(&filter->ids, id) && event_has_column(id, i);
+            is_used |= evl_id_set_has(&ids, id) && event_has_column(id, i);
         if (!is_used)
             names[i] = nullptr;
     }
@@ -132,14 +133,12 @@ static enum exit_code export_rows(const struct arguments *arguments, const struc
     const struct relation *relation = relation_wanted(arguments, format);
     struct output_file file = open_output(arguments, format);
     const char *names[MOST_ATTRIBUTES];
-    struct row_writer writer = {};
+    choose_columns(arguments, format, relation, names);
+    struct row_writer writer =
+        row_writer_begin(format->rows, &file.out, names, relation->attribute_count);
     enum exit_code code = EXIT_DONE;
     for (size_t i = 0; i < arguments->operand_count; i++) {
         struct input input = open_input(arguments, arguments->operands[i]);
-        if (i == 0) {
-            choose_columns(arguments, format, relation, &input.filter, names);
-            writer = row_writer_begin(format->rows, &file.out, names, relation->attribute_count);
-        }
         struct scan *scan = scan_begin(relation, &input, evl_select_all());
         for (const struct row *row; (row = scan_next(scan));)
             row_writer_put(&writer, row);
@@ -175,8 +174,8 @@ static enum exit_code export_data_set(const struct arguments *arguments, const s
 {
     g_autoptr(GPtrArray) relations = relations_wanted(arguments);
     struct data_set set = {option_value(arguments, &OUT_DIR_OPTION),
-                           (const struct relation *const *)relations->pdata, arguments->operands,
-                           arguments->operand_count};
+                           (const struct relation *const *)relations->pdata, relations->len,
+                           arguments->operands, arguments->operand_count};
     if (*set.folder == '\0')
         fail_command(arguments->command, "--out-dir needs a folder");
     enum exit_code code = EXIT_DONE;

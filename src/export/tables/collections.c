@@ -33,18 +33,12 @@ static void on_collection(void *scan, const struct collection *collection)
             scan_keep(scan, collection->last_thread_label));
 }
 
-static void begin_collections(struct scan *scan)
-{
-    static const struct observer observer = {.collection = on_collection};
-    scan_feed_model(scan, &observer);
-}
-
 const struct relation COLLECTIONS_RELATION = {
     .name = "collections",
     .purpose = "Each garbage collection",
     ATTRIBUTES(COLLECTION_ATTRIBUTES),
     .recorded_by = EVL_CLASS_GC,
-    .begin = begin_collections,
+    .observer = &(const struct observer){.collection = on_collection},
 };
 
 static const struct attribute SYNC_ATTRIBUTES[] = {
@@ -88,16 +82,10 @@ static void on_heap_sample(void *state, const struct heap_sample *sample)
             word_datum(heap_sample_name(sample)), number_datum(sample->bytes));
 }
 
-static void begin_heap_sizes(struct scan *scan)
-{
-    static const struct observer observer = {.heap_sample = on_heap_sample};
-    scan_feed_model(scan, &observer);
-}
-
 const struct relation HEAP_SIZES_RELATION = {
     .name = "heap_sizes",
     .purpose = "The sizes that the collector reports, which need no heap profile",
     ATTRIBUTES(SIZE_ATTRIBUTES),
     .recorded_by = EVL_CLASS_GC,
-    .begin = begin_heap_sizes,
+    .observer = &(const struct observer){.heap_sample = on_heap_sample},
 };

@@ -83,8 +83,8 @@ static size_t values_of(const struct evl_event *event, struct evl_value values[E
 {
     if (LIKELY(event->id != EVL_UNKNOWN))
         return evl_event_values(event, values);
-    values[0].number = event->type->wire_id;
-    values[1].bytes = (struct evl_bytes){event->payload, event->size};
+    values[0] = (struct evl_value){.number = event->type->wire_id};
+    values[1] = (struct evl_value){.bytes = {event->payload, event->size}};
     return COUNT_OF(UNKNOWN_FIELDS);
 }
 
@@ -171,8 +171,8 @@ static void add_shape(unsigned id, const struct evl_field_schema *fields, size_t
 {
     struct shape *shape = &shapes[id];
     *shape = (struct shape){.name = bytes_of(event_type_name(id)), .fields = fields};
-    for (uint8_t column = 0; column < FIRST_FIELD_COLUMN; column++)
-        shape->columns[shape->column_count++] = column;
+    for (size_t column = 0; column < FIRST_FIELD_COLUMN; column++)
+        shape->columns[shape->column_count++] = (uint8_t)column;
     for (const struct evl_field_schema *field = fields; field < fields + count; field++) {
         bool is_text = evl_field_is_bytes(field->type) || is_address(field->type);
         bool is_narrow = !is_text && evl_least_size(field->type) <= sizeof(uint16_t);

@@ -13,31 +13,39 @@ static const struct attribute SAMPLE_ATTRIBUTES[] = {
     {"stack", TYPE_TEXT, "Each frame as Module.name, the outermost first, with ; between them"},
 };
 
+/* What the samples of one stack share, in one place: following its pointers misses the cache. */
+struct stack_columns {
+    struct evl_bytes name, module, location, text;
+    bool is_built_in;
+};
+
 struct sample_rows {
     struct profile *profile;
     struct ticks *ticks;
-    struct evl_bytes *stacks; /* as text, by their index */
+    struct stack_columns *stacks; /* by their index */
 };
+
+static struct stack_columns columns_of(const struct profile *profile, size_t index)
+{
+    const struct call_stack *stack = profile->hotspots->ticks->stacks.items->pdata[index];
+    const struct spot *spot = spot_at(profile->hotspots, stack, stack->sites->len - 1);
+    struct output text = output_to_memory();
+    put_folded_stack(&text, profile, profile_stack(profile, index));
+    return (struct stack_columns){spot->label, spot->site->fields[SITE_MODULE],
+                                  spot->site->fields[SITE_LOCATION],
+                                  bytes_of(output_to_string(&text)), spot->is_built_in};
+}
 
 static void on_tick(void *state, const struct tick *tick)
 {
     struct scan *scan = state;
     const struct sample_rows *rows = scan->state;
-    const struct hotspots *hotspots = rows->profile->hotspots;
-    const struct call_stack *stack = hotspots->ticks->stacks.items->pdata[tick->stack];
-    const struct spot *spot = spot_at(hotspots, stack, stack->sites->len - 1);
-    struct evl_bytes *text = &rows->stacks[tick->stack];
-    if (!text->data) {
-        struct output out = output_to_memory();
-        put_folded_stack(&out, rows->profile, profile_stack(rows->profile, tick->stack));
-        *text = bytes_of(output_to_string(&out));
-    }
+    const struct stack_columns *stack = &rows->stacks[tick->stack];
     uint64_t interval_ns = rows->profile->interval_ns;
     ADD_ROW(scan, number_datum(tick->time_ns), number_datum(tick->cap),
-            number_if(interval_ns > 0, interval_ns), text_datum(spot->label),
-            text_datum(spot->site->fields[SITE_MODULE]),
-            text_datum(spot->site->fields[SITE_LOCATION]), flag_datum(spot->is_built_in),
-            text_datum(*text));
+            number_if(interval_ns > 0, interval_ns), text_datum(stack->name),
+            text_datum(stack->module), text_datum(stack->location), flag_datum(stack->is_built_in),
+            text_datum(stack->text));
 }
 
 static void begin(struct scan *scan)
@@ -45,7 +53,9 @@ static void begin(struct scan *scan)
     const struct input *input = scan->input;
     struct sample_rows *rows = g_new(struct sample_rows, 1);
     rows->profile = time_profile(input, true);
-    rows->stacks = g_new0(struct evl_bytes, rows->profile->stacks->len);
+    rows->stacks = g_new(struct stack_columns, rows->profile->stacks->len);
+    for (guint i = 0; i < rows->profile->stacks->len; i++)
+        rows->stacks[i] = columns_of(rows->profile, i);
     rows->ticks = ticks_again(input, on_tick, scan);
     scan->state = rows;
     scan_feed_observer(scan, ALL_TIME, tick_observer(input->log, input->tick_source), rows->ticks);
@@ -55,7 +65,7 @@ static void end(struct scan *scan)
 {
     struct sample_rows *rows = scan->state;
     for (guint i = 0; i < rows->profile->stacks->len; i++)
-        bytes_free(rows->stacks[i]);
+        bytes_free(rows->stacks[i].text);
     g_free(rows->stacks);
     ticks_free(rows->ticks);
     profile_free(rows->profile);

@@ -51,16 +51,10 @@ static void on_spark_sample(void *state, const struct spark_sample *sample)
             number_datum(change->remaining));
 }
 
-static void begin_spark_counts(struct scan *scan)
-{
-    static const struct observer observer = {.spark_sample = on_spark_sample};
-    scan_feed_model(scan, &observer);
-}
-
 const struct relation SPARK_COUNTS_RELATION = {
     .name = "spark_counts",
     .purpose = "What became of each cap's sparks since its row before",
     ATTRIBUTES(COUNT_ATTRIBUTES),
     .recorded_by = EVL_CLASS_SPARK_COUNTERS,
-    .begin = begin_spark_counts,
+    .observer = &(const struct observer){.spark_sample = on_spark_sample},
 };

@@ -100,18 +100,12 @@ static void on_thread_change(void *state, const struct thread_change *change)
             number_if(thread->state == THREAD_ON_BLACK_HOLE && thread->owner != 0, thread->owner));
 }
 
-static void begin_thread_states(struct scan *scan)
-{
-    static const struct observer observer = {.thread_change = on_thread_change};
-    scan_feed_model(scan, &observer);
-}
-
 const struct relation THREAD_STATES_RELATION = {
     .name = "thread_states",
     .purpose = "Each stretch of time that a thread spent in one state",
     ATTRIBUTES(THREAD_STATE_ATTRIBUTES),
     .recorded_by = EVL_CLASS_SCHEDULER,
-    .begin = begin_thread_states,
+    .observer = &(const struct observer){.thread_change = on_thread_change},
 };
 
 static const struct attribute CAP_STATE_ATTRIBUTES[] = {

@@ -15,6 +15,12 @@ export function exported(name: string, ...args: readonly string[]): string {
   return path;
 }
 
+/** A log's second quarter, as arguments. The workloads' times depend on the machine. */
+export function partOf(log: string): string[] {
+  const quarter = Math.round(json("info", log).duration_ns / 4);
+  return [`--from=${quarter}ns`, `--to=${2 * quarter}ns`, log];
+}
+
 export function objects(text: string): Json[] {
   return lines(text).map((line) => JSON.parse(line));
 }
