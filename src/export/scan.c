@@ -55,9 +55,7 @@ struct model *scan_feed_model_on(struct scan *scan, const struct observer *obser
                                  struct evl_selection events)
 {
     if (scan->input->log->index.has_overlapping_streams)
-        input_warn(scan->input,
-                   "it joins logs of different runs, whose threads and caps the tables "
-                   "confuse\nName the logs one by one, or join them with `evlog merge`.");
+        input_warn(scan->input, OVERLAP_WARNING);
     scan->model = log_new_model(scan->input->log, scan->input->filter.range);
     if (observer)
         model_observe(scan->model, observer, scan);

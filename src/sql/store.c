@@ -48,12 +48,12 @@ char *table_declaration(const struct relation *relation, column_set columns)
 {
     GString *sql = g_string_new(nullptr);
     g_string_printf(sql, "CREATE TABLE %s ( -- %s\n", relation->name, relation->purpose);
-    size_t last_column = relation->attribute_count - 1;
-    while (!column_set_has(columns, last_column))
-        last_column--;
-    for (size_t i = 0; i <= last_column; i++) {
+    size_t count = relation->attribute_count;
+    while (!column_set_has(columns, count - 1))
+        count--;
+    for (size_t i = 0; i < count; i++) {
         if (column_set_has(columns, i))
-            append_column(sql, &relation->attributes[i], i == last_column);
+            append_column(sql, &relation->attributes[i], i + 1 == count);
     }
     return g_string_free(g_string_append(sql, ");"), false);
 }
