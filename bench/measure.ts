@@ -11,7 +11,7 @@ export interface Measurement {
 }
 
 /** A suite gets the folder that holds small/, medium/ and large/. */
-export type Suite = (logs: string) => void;
+export type Suite = (logs: string) => void | Promise<void>;
 
 function runOnce(command: readonly string[]): number {
   const [program = "", ...args] = command;

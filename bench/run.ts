@@ -13,6 +13,6 @@ console.log(`${cpus().length} cores of ${cpus()[0]?.model}. Targets are in brack
 for (const name of chosen.length > 0 ? chosen : all) {
   console.log(`\n== ${name}`);
   const { suite }: { suite: Suite } = await import(`./suites/${name}.ts`);
-  suite(logs);
+  await suite(logs);
 }
 console.log(missed.length > 0 ? `\nMissed: ${missed.join("; ")}` : "\nEvery target is met.");

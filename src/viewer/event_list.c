@@ -3,6 +3,7 @@
 #include "render/event_text.h"
 #include "select/pattern.h"
 #include "support/text.h"
+#include "viewer/old_labels.h"
 
 #include <inttypes.h>
 
@@ -72,7 +73,7 @@ static bool is_secret(const struct reading *reading, enum evl_id id)
 
 struct labelling {
     const struct model *model;
-    const struct checkpoint *earlier; /* may be null */
+    struct old_labels *old;
 };
 
 static struct evl_bytes label_of(void *state, uint32_t id)
@@ -81,7 +82,7 @@ static struct evl_bytes label_of(void *state, uint32_t id)
     const struct thread *thread = model_thread(labelling->model, id);
     if (thread && thread->label.data)
         return thread->label;
-    return labelling->earlier ? checkpoint_label(labelling->earlier, id) : (struct evl_bytes){};
+    return old_label_of(labelling->old, id);
 }
 
 static void put_row(struct output *out, const struct reading *reading,
@@ -117,7 +118,7 @@ void put_event_rows(struct output *out, struct reading *reading, uint64_t first,
     struct model *model = log_new_model(&reading->log, ALL_TIME);
     if (milestone->checkpoint)
         model_resume(model, milestone->checkpoint);
-    struct labelling labelling = {model, trace->milestones[milestone->last_whole].checkpoint};
+    struct labelling labelling = {model, old_labels_new(reading, segment)};
     struct event_printer *printer = event_printer_new(
         (struct event_style){.for_terminal = true, .label_of = label_of, .labels = &labelling});
 
@@ -135,6 +136,7 @@ void put_event_rows(struct output *out, struct reading *reading, uint64_t first,
     put_string(out, "]}");
     pass_end(&pass);
     event_printer_free(printer);
+    old_labels_free(labelling.old);
     model_free(model);
 }
 

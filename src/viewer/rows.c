@@ -54,16 +54,6 @@ static void keep_row(struct trace *trace, struct row *row)
     g_queue_push_head(&trace->rows, g_atomic_rc_box_acquire(row));
 }
 
-/* The last segment that starts before the thread was first seen. */
-static size_t segment_before(const struct trace *trace, uint32_t thread)
-{
-    size_t segment = 0;
-    while (segment + 1 < trace->segments.count &&
-           trace->milestones[segment + 1].checkpoint->highest_thread < thread)
-        segment++;
-    return trace->milestones[segment].last_whole;
-}
-
 struct row *row_acquire(struct reading *reading, uint32_t thread, const char *group)
 {
     struct trace *trace = reading->trace;
@@ -79,7 +69,7 @@ struct row *row_acquire(struct reading *reading, uint32_t thread, const char *gr
     };
     layer_track(row->layer, row->track);
     reading_paint(reading, row->layer, row->painters, &row->subject,
-                  group ? 0 : segment_before(trace, thread), UINT64_MAX);
+                  group ? 0 : trace->milestones[trace_birth_of(trace, thread)].last_whole, UINT64_MAX);
 
     if (reading->log.error.status < 0 || supervisor_says_stop(reading->log.supervisor)) {
         row_release(row);

@@ -1,6 +1,7 @@
 #include "viewer/trace.h"
 
 #include "select/analyses.h"
+#include "viewer/old_labels.h"
 #include "viewer/rows.h"
 #include "viewer/tables.h"
 
@@ -216,6 +217,19 @@ size_t trace_resume_point(const struct trace *trace, uint64_t time_ns, bool need
     return needs_whole ? trace->milestones[segment].last_whole : segment;
 }
 
+size_t trace_birth_of(const struct trace *trace, uint32_t thread)
+{
+    size_t low = 0;
+    for (size_t high = MIN(trace->done_segments + 1, trace->segments.count); high - low > 1;) {
+        size_t middle = (low + high) / 2;
+        if (trace->milestones[middle].checkpoint->highest_thread < thread)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 struct reading reading_of(struct trace *trace, struct supervisor supervisor)
 {
     struct reading reading = {trace, *trace->log};
@@ -245,22 +259,19 @@ void reading_paint(struct reading *reading, struct layer *layer,
                    const struct painter *const *painters, const struct subject *subject,
                    size_t first_segment, uint64_t end_ns)
 {
-    const struct milestone *milestones = reading->trace->milestones;
-    const struct milestone *milestone = &milestones[first_segment];
     /* A range that starts at 0 leaves intervals their true beginnings. */
     struct model *model = log_new_model(&reading->log, (struct range){0, end_ns});
     struct painting painting;
-    painting_start(
-        &painting,
-        (struct easel){model, layer, subject, milestones[milestone->last_whole].checkpoint},
-        painters);
+    struct old_labels *labels = old_labels_new(reading, first_segment);
+    painting_start(&painting, (struct easel){model, layer, subject, old_label_of, labels}, painters);
 
     struct watch watch = {reading->log.supervisor, &painting.easel};
     if (watch.supervisor.wants_to_stop)
         reading->log.supervisor = (struct supervisor){is_done_or_unwanted, &watch};
-    log_run_model_from(&reading->log, model, milestone->checkpoint);
+    log_run_model_from(&reading->log, model, reading->trace->milestones[first_segment].checkpoint);
     reading->log.supervisor = watch.supervisor;
 
     painting_finish(&painting, min_u64(end_ns, reading->trace->span.to_ns));
+    old_labels_free(labels);
     model_free(model);
 }

@@ -57,6 +57,9 @@ void trace_release(struct trace *trace);
 /* The latest segment that is done or under way, starts by `time_ns`, and has such a checkpoint. */
 size_t trace_resume_point(const struct trace *trace, uint64_t time_ns, bool needs_whole);
 
+/* A segment before whose start the thread had not been seen: the latest that is known to be so. */
+size_t trace_birth_of(const struct trace *trace, uint32_t thread);
+
 /* One thread's use of a trace. A failure to read shows in `log.error`. */
 struct reading {
     struct trace *trace;

@@ -58,12 +58,12 @@ static inline struct track *track_of(struct cap_painter *painter, uint16_t cap)
     struct bar bar = {interval->range, .cap = interval->cap->number, .lane = interval->state};
     const struct thread *thread = interval->thread;
     if (thread) {
-        const struct checkpoint *earlier = painter->easel->earlier;
+        const struct easel *easel = painter->easel;
         bool has_stopped = thread->has_finished ||
                            (thread->state != THREAD_RUNNING && thread->state != THREAD_GONE);
         bar.thread = thread->id;
         bar.text =
-            thread->label.data || !earlier ? thread->label : checkpoint_label(earlier, thread->id);
+            thread->label.data || !easel->label_of ? thread->label : easel->label_of(easel->labels, thread->id);
         bar.note = has_stopped ? status_names(thread->stop_status).text : nullptr;
     }
     layer_add_bar(painter->layer, track, bar);
@@ -114,6 +114,14 @@ static void on_spark_sample(void *state, const struct spark_sample *sample)
     lane_hold(&pool[LANE_LARGEST_POOL], now_ns, (float)change->remaining);
 }
 
+/* A log that takes no time has no intervals. */
+static void on_finish(void *state)
+{
+    const GPtrArray *caps = ((struct cap_painter *)state)->easel->model->caps;
+    for (guint i = 0; i < caps->len; i++)
+        track_of(state, ((const struct cap *)caps->pdata[i])->number);
+}
+
 static void *start(struct easel *easel)
 {
     struct cap_painter *painter = g_new(struct cap_painter, 1);
@@ -125,7 +133,7 @@ static void *start(struct easel *easel)
         .observer = {.cap_interval = on_cap_interval,
                      .spark_sample = on_spark_sample,
                      .event = on_instant,
-                     .event_ids = painter->instant_ids},
+                     .event_ids = painter->instant_ids, .finish = on_finish},
     };
     for (size_t id = 0; id < EVL_ID_COUNT; id++) {
         if (INSTANTS[id] != 0)

@@ -17,8 +17,10 @@ struct easel {
     struct layer *layer;
     const struct subject *subject;
 
-    /* Where to find the labels that a checkpoint which is not whole leaves out; may be null. */
-    const struct checkpoint *earlier;
+    /* It gives the labels that the model lacks; may be null. */
+    struct evl_bytes (*label_of)(void *labels, uint32_t thread);
+    void *labels;
+
     bool is_done; /* set by a painter that needs no more events */
 };
 

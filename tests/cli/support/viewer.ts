@@ -5,7 +5,10 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
-import { EVLOG, type Json } from "./run.ts";
+import { BUILD, EVLOG, type Json } from "./run.ts";
+
+/** The page waits this long for a gesture to end. */
+const SETTLING_MS = 350;
 
 export class Server {
   readonly url: string;
@@ -24,7 +27,9 @@ export class Server {
     const child = spawn(EVLOG, [...args, "--no-open"], { env });
     const errors: string[] = [];
     child.stderr.on("data", (text) => errors.push(String(text)));
-    process.on("exit", () => child.kill("SIGKILL"));
+    const kill = (): boolean => child.kill("SIGKILL");
+    process.on("exit", kill);
+    child.on("close", () => process.off("exit", kill));
     for await (const line of createInterface({ input: child.stdout })) {
       return new Server(line, child, errors);
     }
@@ -73,7 +78,7 @@ export class Server {
   }
 }
 
-export function launchBrowser(): Promise<Browser> {
+function launchBrowser(): Promise<Browser> {
   const executablePath =
     process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   return chromium.launch({ executablePath, args: ["--disable-quic"] });
@@ -98,16 +103,20 @@ export class Tab {
     );
   }
 
-  static async open(
-    browser: Browser,
-    url: string,
-    options: BrowserContextOptions = {},
-  ): Promise<Tab> {
-    const tab = new Tab(
-      await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options }),
-    );
+  static async blank(options: BrowserContextOptions = {}): Promise<Tab> {
+    const viewport = { width: 1440, height: 900 };
+    return new Tab(await (await browser()).newPage({ viewport, ...options }));
+  }
+
+  static async open(url: string, options: BrowserContextOptions = {}): Promise<Tab> {
+    const tab = await Tab.blank(options);
     await tab.go(url);
     return tab;
+  }
+
+  /** Before its server stops. */
+  async leave(): Promise<void> {
+    await this.page.goto("about:blank");
   }
 
   async go(url: string): Promise<void> {
@@ -137,11 +146,60 @@ export class Tab {
     const canvas = await this.page.locator("canvas.tracks").boundingBox();
     const name = await this.page.locator(`[data-row="${row}"]`).boundingBox();
     assert.ok(canvas && name, `${row} is not on the page`);
-    return [canvas.x + share * canvas.width, name.y + 0.7 * name.height];
+    return [canvas.x + share * canvas.width, name.y + name.height - 2];
+  }
+
+  /** The colours of a row, as "#rrggbb", at shares of the timeline's width. */
+  async coloursIn(row: string, shares: readonly number[]): Promise<string[]> {
+    const points = await Promise.all(shares.map((share) => this.pointAt(row, share)));
+    return this.page.locator("canvas.tracks").evaluate((canvas: HTMLCanvasElement, wanted) => {
+      const { left, top } = canvas.getBoundingClientRect();
+      return wanted.map(([x, y]) => {
+        const [across, down] = [(x - left) * devicePixelRatio, (y - top) * devicePixelRatio];
+        const pixel = canvas.getContext("2d")?.getImageData(across, down, 1, 1).data ?? [];
+        return `#${Uint8Array.from(pixel.slice(0, 3)).toHex()}`;
+      });
+    }, points);
+  }
+
+  /** A member of the address, once the page has recorded the view. */
+  async place(name: string): Promise<string | null> {
+    await this.settle();
+ await this.page.evaluate((ms) => new Promise((wake) => setTimeout(wake, ms)), SETTLING_MS);
+    await this.settle();
+    return new URLSearchParams(new URL(this.page.url()).hash.slice(1)).get(name);
+  }
+
+  async range(name: string): Promise<[from: number, to: number]> {
+    const [from = Number.NaN, to = Number.NaN] =
+      (await this.place(name))?.split("-").map(Number) ?? [];
+    return [from, to];
+  }
+
+  /** The exact value of the panel's first cell with this key. */
+  async value(key: string): Promise<number> {
+    return Number(await this.page.locator(`[data-key=${key}]`).first().getAttribute("data-value"));
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
     await this.page.context().close();
     assert.deepEqual(this.complaints, []);
   }
+}
+
+/** The page is the same in every build, and the sanitizers see the server in other tests. */
+export const NEEDS_BROWSER: { skip: string | false } = {
+  skip: BUILD.endsWith("sanitize") ? "the release build's page is tested" : false,
+};
+
+let shared: Promise<Browser> | undefined;
+
+/** One for all the tests of a file. Pass closeBrowser() to after(). */
+function browser(): Promise<Browser> {
+  shared ??= launchBrowser();
+  return shared;
+}
+
+export async function closeBrowser(): Promise<void> {
+  await (await shared)?.close();
 }
