@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import { setTimeout } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { BUILD, EVLOG, type Json } from "./run.ts";
 
@@ -62,7 +62,7 @@ export class Server {
       if (isReached(status)) {
         return status;
       }
-      await setTimeout(pollMs);
+      await sleep(pollMs);
     }
   }
 
@@ -165,7 +165,7 @@ export class Tab {
   /** A member of the address, once the page has recorded the view. */
   async place(name: string): Promise<string | null> {
     await this.settle();
- await this.page.evaluate((ms) => new Promise((wake) => setTimeout(wake, ms)), SETTLING_MS);
+    await this.page.evaluate((ms) => new Promise((wake) => setTimeout(wake, ms)), SETTLING_MS);
     await this.settle();
     return new URLSearchParams(new URL(this.page.url()).hash.slice(1)).get(name);
   }
