@@ -10,7 +10,8 @@ struct option_spec {
     const char *name;
     const char *value; /* what the help calls its value; null for a switch */
     const char *help;
-    char letter; /* may be 0 */
+    char letter;                /* may be 0 */
+    const char *const *choices; /* to complete, ending with null; may be null */
 };
 
 /* A list of options, for a command's `options`. */

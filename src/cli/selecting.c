@@ -16,8 +16,11 @@ const struct option_spec TYPE_OPTION = {
 const struct option_spec GREP_OPTION = {
     "grep", "REGEX", "Only events whose text matches this Perl-style regular expression"};
 
+static const char *const SOURCES[] = {
+    [FROM_COST_CENTRES] = "cost-centres", [FROM_STACK_PROFILER] = "ghc-stack-profiler", nullptr};
 const struct option_spec SOURCE_OPTION = {
-    "source", "KIND", "Use cost-centres or ghc-stack-profiler, in a log that has both"};
+    "source", "KIND", "Use cost-centres or ghc-stack-profiler, in a log that has both",
+    .choices = SOURCES};
 
 static const char MARKER_PREFIX[] = "marker:";
 
@@ -80,11 +83,8 @@ struct log *open_range(const struct arguments *arguments, const char *path, stru
 
 enum tick_source tick_source_wanted(const struct arguments *arguments)
 {
-    static const char *const sources[] = {[FROM_COST_CENTRES] = "cost-centres",
-                                          [FROM_STACK_PROFILER] = "ghc-stack-profiler",
-                                          nullptr};
     const char *word = option_value(arguments, &SOURCE_OPTION);
-    return word ? (enum tick_source)choose("source", word, sources) : FROM_EITHER;
+    return word ? (enum tick_source)choose("source", word, SOURCES) : FROM_EITHER;
 }
 
 GStrv list_option(const struct arguments *arguments, const struct option_spec *option)

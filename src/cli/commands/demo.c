@@ -48,7 +48,7 @@ static enum exit_code run(const struct arguments *arguments)
 
 const struct command DEMO_COMMAND = {
     .name = "demo",
-    .operands = "[NAME]",
+    .operands = "[DEMO]",
     .most_operands = 1,
     .purpose = "Open a built-in trace in the browser",
     .details = "The default, tour, shows most of what the page can do. The others are so plain "

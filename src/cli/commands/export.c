@@ -1,3 +1,4 @@
+#include "cli/completion.h"
 #include "cli/inputs.h"
 #include "export/chrome.h"
 #include "export/data_set.h"
@@ -17,7 +18,7 @@ static const struct option_spec OUTPUT_OPTION = {
 static const struct option_spec OUT_DIR_OPTION = {
     "out-dir", "DIR", "Add the logs to a partitioned data set, for Spark or DuckDB"};
 static const struct option_spec TABLES_OPTION = {
-    "table", "NAME[,NAME...]",
+    "table", "TABLE[,TABLE...]",
     "The table for ndjson or csv (default: events); those for sqlite or --out-dir (default: all)"};
 static const struct option_spec BUILT_INS_OPTION = {
     "built-ins", nullptr, "Keep a time profile's samples of GC, IDLE and the like"};
@@ -279,6 +280,11 @@ static const struct format DATA_SET = {
     .options = OPTIONS(&OUT_DIR_OPTION, TABLE_OPTIONS),
     .run = export_data_set,
 };
+
+const char *export_format_name(size_t position)
+{
+    return position < COUNT_OF(FORMATS) ? FORMATS[position].name : nullptr;
+}
 
 static const struct format *format_wanted(const struct arguments *arguments)
 {

@@ -9,20 +9,6 @@
 #include "support/output_file.h"
 #include "support/units.h"
 
-static const struct option_spec AT_OPTION = {
-    "at", "TIME", "Show the one census that is nearest to this time, or to marker:TEXT"};
-static const struct option_spec BY_OPTION = {
-    "by", "FIELD", "Regroup the bands by name, closure-type, type, label, module or location"};
-static const struct option_spec BAND_GREP_OPTION = {
-    "grep", "REGEX", "Only bands whose name, or any of those fields, matches"};
-static const struct option_spec SORT_OPTION = {
-    "sort", "KEY", "Rank by size (integrated), peak, growth, slope, fit, stddev or name"};
-static const struct option_spec REVERSE_OPTION = {"reverse", nullptr, "Rank the other way round"};
-static const struct option_spec BANDS_OPTION = {
-    "bands", "N|all", "Bands in the table and the chart; the same as --top"};
-static const struct option_spec CHART_OPTION = {"output", "FILE.svg", "Draw the chart into a file",
-                                                'o'};
-
 static const char *const FIELDS[] = {[SITE_NAME] = "name",
                                      [SITE_CLOSURE_TYPE] = "closure-type",
                                      [SITE_TYPE] = "type",
@@ -34,6 +20,22 @@ static const char *const ORDERS[] = {[ORDER_SIZE] = "size",     [ORDER_PEAK] = "
                                      [ORDER_GROWTH] = "growth", [ORDER_SLOPE] = "slope",
                                      [ORDER_FIT] = "fit",       [ORDER_DEVIATION] = "stddev",
                                      [ORDER_NAME] = "name",     nullptr};
+
+static const struct option_spec AT_OPTION = {
+    "at", "TIME", "Show the one census that is nearest to this time, or to marker:TEXT"};
+static const struct option_spec BY_OPTION = {
+    "by", "FIELD", "Regroup the bands by name, closure-type, type, label, module or location",
+    .choices = FIELDS};
+static const struct option_spec BAND_GREP_OPTION = {
+    "grep", "REGEX", "Only bands whose name, or any of those fields, matches"};
+static const struct option_spec SORT_OPTION = {
+    "sort", "KEY", "Rank by size (integrated), peak, growth, slope, fit, stddev or name",
+    .choices = ORDERS};
+static const struct option_spec REVERSE_OPTION = {"reverse", nullptr, "Rank the other way round"};
+static const struct option_spec BANDS_OPTION = {
+    "bands", "N|all", "Bands in the table and the chart; the same as --top"};
+static const struct option_spec CHART_OPTION = {"output", "FILE.svg", "Draw the chart into a file",
+                                                'o'};
 
 enum { USUAL_CHART_BANDS = 12, MOST_CHART_BANDS = 100 };
 

@@ -2,14 +2,14 @@
 #include "cli/results.h"
 #include "cli/selecting.h"
 
+static const char *const RANKINGS[] = {[RANK_BY_SELF] = "self", [RANK_BY_TOTAL] = "total", nullptr};
+
 static const struct option_spec TREE_OPTION = {
     "tree", nullptr, "Show the call tree: its 40 heaviest nodes, or as many as --top says"};
 static const struct option_spec CALLERS_OPTION = {
     "callers", "NAME", "Show what calls NAME or Module.NAME, and what it calls"};
-static const struct option_spec SORT_OPTION = {"sort", "KEY",
-                                               "Rank by self (the default) or total"};
-
-static const char *const RANKINGS[] = {[RANK_BY_SELF] = "self", [RANK_BY_TOTAL] = "total", nullptr};
+static const struct option_spec SORT_OPTION = {"sort", "KEY", "Rank by self (the default) or total",
+                                               .choices = RANKINGS};
 
 enum { USUAL_TREE_ROWS = 40 };
 

@@ -2,13 +2,13 @@
 #include "cli/results.h"
 #include "cli/selecting.h"
 
-static const struct option_spec SORT_OPTION = {
-    "sort", "KEY", "Rank by allocated (the default), entries or closures"};
-
 static const char *const ORDERS[] = {[TICKY_BY_ALLOCATED] = "allocated",
                                      [TICKY_BY_ENTRIES] = "entries",
                                      [TICKY_BY_CLOSURES] = "closures",
                                      nullptr};
+
+static const struct option_spec SORT_OPTION = {
+    "sort", "KEY", "Rank by allocated (the default), entries or closures", .choices = ORDERS};
 
 static enum exit_code run(const struct arguments *arguments)
 {
