@@ -7,14 +7,31 @@
 /* getopt_long() gives this, plus the option's position, for an option with no letter. */
 static constexpr int FIRST_LONG_CODE = 256;
 
+const struct option_spec HELP_OPTION = {"help", nullptr, "Show this help", 'h'};
+
+const struct command *const COMMANDS[] = {
+#define COMMAND(NAME) &NAME##_COMMAND,
+#include "cli/commands.def"
+    nullptr,
+};
+
+const struct command *command_named(const char *name)
+{
+    for (size_t i = 0; COMMANDS[i]; i++) {
+        if (strcmp(COMMANDS[i]->name, name) == 0)
+            return COMMANDS[i];
+    }
+    return nullptr;
+}
+
 void fail_command(const struct command *command, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *problem = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    fail_usage("%s\nUsage: evlog %s [OPTION...] %s\nSee: evlog %s --help", problem, command->name,
-               command->operands, command->name);
+    g_autofree char *usage = usage_of(command);
+    fail_usage("%s\nUsage: %s\nSee: evlog %s --help", problem, usage, command->name);
 }
 
 static int code_of(const struct command *command, size_t position)
@@ -43,7 +60,7 @@ static void parse_options(struct arguments *arguments, int argc, char **argv)
     const struct command *command = arguments->command;
     g_autoptr(GArray) table = g_array_new(true, true, sizeof(struct option));
     g_autoptr(GString) letters = g_string_new(":h");
-    struct option help = {"help", no_argument, nullptr, 'h'};
+    struct option help = {HELP_OPTION.name, no_argument, nullptr, HELP_OPTION.letter};
     g_array_append_val(table, help);
     for (size_t i = 0; command->options[i]; i++) {
         const struct option_spec *spec = command->options[i];
@@ -56,7 +73,7 @@ static void parse_options(struct arguments *arguments, int argc, char **argv)
 
     const struct option *options = &g_array_index(table, struct option, 0);
     for (int code; (code = getopt_long(argc, argv, letters->str, options, nullptr)) != -1;) {
-        if (code == 'h') {
+        if (code == HELP_OPTION.letter) {
             print_command_help(command);
             exit(EXIT_DONE);
         }

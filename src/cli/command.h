@@ -1,4 +1,4 @@
-/* A command: its options, its help and its code, in one description that drives all three. */
+/* A command, in one description that drives its options, help, man page and completion. */
 #pragma once
 
 #include "support/message.h"
@@ -8,11 +8,14 @@
 
 struct option_spec {
     const char *name;
-    const char *value; /* what the help calls its value; null for a switch */
+    const char *value; /* what the help calls its value, and completion.c too; null for a switch */
     const char *help;
     char letter;                /* may be 0 */
     const char *const *choices; /* to complete, ending with null; may be null */
 };
+
+/* Every command has it, though none lists it. */
+extern const struct option_spec HELP_OPTION;
 
 /* A list of options, for a command's `options`. */
 #define OPTIONS(...) ((const struct option_spec *const[]){__VA_ARGS__, nullptr})
@@ -38,6 +41,12 @@ struct command {
 
 #define COMMAND(NAME) extern const struct command NAME##_COMMAND;
 #include "cli/commands.def"
+
+/* It ends with null. */
+extern const struct command *const COMMANDS[];
+
+/* Null if there is none. */
+const struct command *command_named(const char *name);
 
 /* Wrong usage and --help end the program. `argv[0]` is skipped. */
 struct arguments parse_arguments(const struct command *command, int argc, char **argv);

@@ -1,24 +1,11 @@
 #include "cli/command.h"
+#include "cli/completion.h"
 #include "cli/help.h"
+#include "cli/man_pages.h"
 
 #include <evlog/evlog.h>
 #include <stdio.h>
 #include <unistd.h>
-
-static const struct command *const COMMANDS[] = {
-#define COMMAND(NAME) &NAME##_COMMAND,
-#include "cli/commands.def"
-    nullptr,
-};
-
-static const struct command *command_named(const char *name)
-{
-    for (size_t i = 0; COMMANDS[i]; i++) {
-        if (strcmp(COMMANDS[i]->name, name) == 0)
-            return COMMANDS[i];
-    }
-    return nullptr;
-}
 
 [[noreturn]] static void fail_to_know(const char *word)
 {
@@ -32,7 +19,7 @@ static enum exit_code print_help(const char *topic)
     if (topic)
         print_command_help(command_named(topic));
     else
-        print_program_help(COMMANDS);
+        print_program_help();
     return EXIT_DONE;
 }
 
@@ -48,13 +35,22 @@ int main(int argc, char **argv)
 {
     report_failed_allocations();
     if (argc < 2)
-        fail_usage("name an eventlog, or a command\nUsage: evlog [COMMAND] [OPTION...] FILE\n"
-                   "See: evlog --help");
+        fail_usage("name an eventlog, or a command\nUsage: %s\nSee: evlog --help",
+                   PROGRAM_HELP.usage);
     const char *word = argv[1];
-    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0)
+    if (asks_for_help(word))
         return print_help(argv[2]);
     if (strcmp(word, "--version") == 0) {
         printf("evlog %s\n", evl_library_version());
+        return EXIT_DONE;
+    }
+    /* These two are for the shells' scripts and for the build, so the help leaves them out. */
+    if (strcmp(word, "--complete") == 0 && argc > 2) {
+        print_completions(argv + 2);
+        return EXIT_DONE;
+    }
+    if (strcmp(word, "--man-pages") == 0 && argc == 3) {
+        write_man_pages(argv[2]);
         return EXIT_DONE;
     }
 
