@@ -3,7 +3,7 @@ if(CMAKE_VERSION VERSION_LESS 4.4)
   message(FATAL_ERROR "evlog needs CMake 4.4 or later; this is ${CMAKE_VERSION}.")
 endif()
 cmake_minimum_required(VERSION 4.4)
-project(evlog VERSION 0.1.0 DESCRIPTION "Reads GHC eventlogs" LANGUAGES C)
+project(evlog VERSION 0.1.0 DESCRIPTION "Reads GHC eventlogs, and says why a program is slow" LANGUAGES C)
 
 include(cmake/Compiler.cmake)
 include(GNUInstallDirs)
@@ -37,15 +37,16 @@ function(add_libraries name)
   add_library(${name}_shared SHARED)
   string(REPLACE _ - file_name ${name})
   foreach(library ${name}_static ${name}_shared)
-    target_link_libraries(${library} PRIVATE ${name}_objects ${arg_NEEDS})
-    target_include_directories(${library} PUBLIC include)
+    target_link_libraries(${library} PRIVATE $<BUILD_LOCAL_INTERFACE:${name}_objects> ${arg_NEEDS})
+    target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
     set_target_properties(${library} PROPERTIES OUTPUT_NAME ${file_name})
   endforeach()
   set_target_properties(${name}_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 endfunction()
 
 # libevlog, the reader.
-add_libraries(evlog FOLDERS base schema input read NEEDS PkgConfig::archive Threads::Threads)
+add_libraries(evlog FOLDERS base schema input read
+  NEEDS $<BUILD_LOCAL_INTERFACE:PkgConfig::archive> $<INSTALL_INTERFACE:archive> Threads::Threads)
 target_compile_definitions(evlog_objects PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
 target_include_directories(evlog_objects SYSTEM PRIVATE ${archive_INCLUDE_DIRS})
 
@@ -70,6 +71,9 @@ include(cmake/Exports.cmake)
 sources_in(cli_sources cli)
 add_executable(evlog ${cli_sources})
 target_link_libraries(evlog PRIVATE evlog_core)
+
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)
 
 option(EVLOG_TESTS "Build the tests, the examples and the benchmark's helpers" OFF)
 if(EVLOG_TESTS)

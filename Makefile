@@ -1,13 +1,14 @@
 # Short names for the usual jobs. CMake does the building.
-.PHONY: all demo test check lint format bench clean
+.PHONY: all demo install package test check lint configure-sanitize check-install format bench clean
 
 # The size of the workloads that the tests run: small, or medium (several minutes).
 WORKLOADS ?= small
 LOGS ?= build/logs
+PREFIX ?= /usr/local
 
 sources = $(shell git ls-files --cached --others --exclude-standard $(1))
 C_FILES = $(call sources,'*.c' '*.h' '*.cpp')
-SCRIPTS = $(shell grep -l '^\#!/bin/bash' $(call sources,.ci scripts 'tests/*/make-*' 'bench/*'))
+SCRIPTS = $(shell grep -l '^\#!/bin/bash' /dev/null $(call sources,.ci scripts 'tests/*/make-*' 'bench/*'))
 
 all:
 	@scripts/check-cmake
@@ -20,14 +21,26 @@ demo: all
 	build/evlog report tests/cases/recorded/collatz.eventlog.zst -o build/demo.html
 	@echo "Open build/demo.html in a browser, or run: build/evlog demo"
 
-test: check lint
+# It builds nothing, so that `sudo make install` leaves no files of root's in build/.
+install:
+	@test -x build/evlog || { echo "Run make first." >&2; exit 1; }
+	cmake --install build --prefix $(PREFIX) --strip
+	@if [ -z "$(DESTDIR)" ] && [ $$(id -u) = 0 ]; then ldconfig; fi
+
+package: all
+	@scripts/install-packages package
+	cpack --config build/CPackConfig.cmake
+
+# The linters run beside the tests, in the time that those leave a core idle.
+test:
+	@scripts/install-packages build haskell test lint
+	$(MAKE) --jobs=2 check lint
 
 # Every test, on the release build by GCC and on a build by clang with ASan and UBSan.
-check: node_modules $(LOGS)/$(WORKLOADS)/.made
-	@scripts/install-packages test
+check: configure-sanitize $(LOGS)/$(WORKLOADS)/.made
 	@scripts/unpack-prometheus >/dev/null
 	$(MAKE) all CMAKE_FLAGS=-DEVLOG_TESTS=ON
-	cmake --preset sanitize --log-level=WARNING
+	node --test --test-concurrency=2 --test-reporter=spec 'tests/install/*.test.ts'
 	cmake --build build/sanitize
 	for build in build build/sanitize; do \
 	    ctest --test-dir $$build --parallel --output-on-failure && \
@@ -35,17 +48,27 @@ check: node_modules $(LOGS)/$(WORKLOADS)/.made
 	        node --test --test-concurrency=2 --test-reporter=spec 'tests/cli/*.test.ts' || exit 1; \
 	done
 
-lint: node_modules
-	@scripts/install-packages build test lint
-	cmake --preset sanitize --log-level=WARNING
+lint: configure-sanitize
+	@scripts/install-packages lint
 	@echo clang-format-22 and clang-tidy-22
 	@clang-format-22 --dry-run --Werror $(C_FILES)
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | \
-	    xargs -P $$(nproc) -n 4 clang-tidy-22 -p build/sanitize --quiet
+	    nice -n 19 xargs -P $$(nproc) -n 4 clang-tidy-22 -p build/sanitize --quiet
 	npx biome ci --error-on-warnings
 	npx tsc
 	npx tsc -p web
-	shellcheck $(SCRIPTS)
+	shellcheck $(SCRIPTS) completions/evlog.bash
+
+configure-sanitize: node_modules
+	@scripts/check-cmake
+	@scripts/install-packages build test
+	cmake --preset sanitize --log-level=WARNING
+
+# The slow checks of installing, which need root: a bare Debian, the packages, and arm64.
+check-install: all
+	@scripts/install-packages test
+	scripts/check-packages
+	scripts/check-arm64
 
 format: node_modules
 	@clang-format-22 -i $(C_FILES)
