@@ -118,7 +118,7 @@ export function seriesColour(index: number): string {
 function pick(colours: readonly string[], name: string): string {
   let hash = 7;
   for (const character of name.replace(/\d+/g, "")) {
-    hash = (hash * 31 + character.charCodeAt(0)) >>> 0;
+    hash = (hash * 37 + character.charCodeAt(0)) >>> 0;
   }
   return colours[hash % colours.length] ?? BLUE;
 }

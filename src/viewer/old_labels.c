@@ -1,4 +1,5 @@
-/* A label is in the last whole checkpoint, or else it was most likely given soon after the birth. */
+/* A label is in the last whole checkpoint, or else it was most likely given soon after the birth.
+ */
 #include "viewer/old_labels.h"
 
 #include "log/passes.h"
@@ -43,7 +44,8 @@ static void read_segment(struct old_labels *labels, size_t index)
     static const enum evl_id ids[] = {EVL_THREAD_LABEL};
     static const struct observer observer = {
         .event = on_label, .event_ids = ids, .event_id_count = COUNT_OF(ids)};
-    if (index >= labels->segment || g_hash_table_size(labels->read_segments) == MOST_SEGMENTS_READ ||
+    if (index >= labels->segment ||
+        g_hash_table_size(labels->read_segments) == MOST_SEGMENTS_READ ||
         !g_hash_table_add(labels->read_segments, id_key(index)))
         return;
     struct segment segment = labels->reading->trace->segments.items[index];
@@ -59,7 +61,8 @@ struct evl_bytes old_label_of(void *state, uint32_t thread)
     if (whole == labels->segment)
         return (struct evl_bytes){};
     const struct checkpoint *checkpoint = trace->milestones[whole].checkpoint;
-    struct evl_bytes saved = checkpoint ? checkpoint_label(checkpoint, thread) : (struct evl_bytes){};
+    struct evl_bytes saved =
+        checkpoint ? checkpoint_label(checkpoint, thread) : (struct evl_bytes){};
     if (saved.data)
         return saved;
 

@@ -69,7 +69,8 @@ struct row *row_acquire(struct reading *reading, uint32_t thread, const char *gr
     };
     layer_track(row->layer, row->track);
     reading_paint(reading, row->layer, row->painters, &row->subject,
-                  group ? 0 : trace->milestones[trace_birth_of(trace, thread)].last_whole, UINT64_MAX);
+                  group ? 0 : trace->milestones[trace_birth_of(trace, thread)].last_whole,
+                  UINT64_MAX);
 
     if (reading->log.error.status < 0 || supervisor_says_stop(reading->log.supervisor)) {
         row_release(row);

@@ -1,6 +1,7 @@
 #include "viewer/status.h"
 
 #include "log/problems.h"
+#include "render/report_print.h"
 #include "support/text.h"
 #include "viewer/event_list.h"
 #include "viewer/windows.h"
@@ -55,8 +56,11 @@ static void put_trace(struct output *out, struct trace *trace)
     for (guint i = 0; i < ids->len; i++)
         g_ptr_array_add(names, track_id_text(g_array_index(ids, struct track_id, i)));
     put_strings(out, "tracks", names);
-    bool has_profile = evl_id_set_has_class(&trace->log->index.ids, EVL_CLASS_HEAP_PROFILE);
-    put_format(out, ",\"hasHeapProfile\":%s", has_profile ? "true" : "false");
+    const struct evl_id_set *recorded = &trace->log->index.ids;
+    put_string(out, ",\"hasThreads\":");
+    put_json_cell(out, flag_cell(evl_id_set_has(recorded, EVL_RUN_THREAD)));
+    put_string(out, ",\"hasHeapProfile\":");
+    put_json_cell(out, flag_cell(evl_id_set_has_class(recorded, EVL_CLASS_HEAP_PROFILE)));
 }
 
 void put_status(struct output *out, const struct status *status)

@@ -263,7 +263,8 @@ void reading_paint(struct reading *reading, struct layer *layer,
     struct model *model = log_new_model(&reading->log, (struct range){0, end_ns});
     struct painting painting;
     struct old_labels *labels = old_labels_new(reading, first_segment);
-    painting_start(&painting, (struct easel){model, layer, subject, old_label_of, labels}, painters);
+    painting_start(&painting, (struct easel){model, layer, subject, old_label_of, labels},
+                   painters);
 
     struct watch watch = {reading->log.supervisor, &painting.easel};
     if (watch.supervisor.wants_to_stop)

@@ -11,7 +11,19 @@ import { showFailure, state, update, useMember } from "../state/store.ts";
 const LONGEST_SEARCH = 50;
 
 let searching: AbortController | undefined;
+let lastMatchTime: number | undefined;
 let tell: (outcome: string) => void = () => {};
+
+/** A growing log renumbers its events, so there the last match is known only by its time. */
+async function startRow(isBackward: boolean): Promise<number> {
+  if (isBackward || state.cursor === null) {
+    return cursorRow();
+  }
+  const isAtMatch = state.cursor === lastMatchTime;
+  return state.eventRow === null
+    ? source.locate(state.cursor + Number(isAtMatch))
+    : state.eventRow + 1;
+}
 
 async function search(isBackward: boolean): Promise<void> {
   searching?.abort();
@@ -19,12 +31,13 @@ async function search(isBackward: boolean): Promise<void> {
   const { signal } = searching;
   const text = state.search.toWellFormed();
   tell("Searching…");
-  const start = (await cursorRow()) + Number(!isBackward && state.eventRow !== null);
+  const start = await startRow(isBackward);
   const near = await source.search(text, start, isBackward, signal);
   const restart = isBackward ? listedEvents() : 0;
   const found =
     near ?? (start === restart ? null : await source.search(text, restart, isBackward, signal));
   tell(found ? `${near ? "At" : "Wrapped to"} ${formatMoment(found.time)}` : "No match");
+  lastMatchTime = found?.time;
   if (found) {
     jump(() => {
       update({ tab: "events" });

@@ -18,6 +18,7 @@ export interface Status {
   readonly events?: number;
   readonly bytes?: number;
   readonly tracks?: readonly string[];
+  readonly hasThreads?: boolean;
   readonly hasHeapProfile?: boolean;
   /** In a report: how many of the first events it holds. */
   readonly keptEvents?: number;

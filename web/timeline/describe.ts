@@ -6,6 +6,7 @@ import type { Bar } from "../data/types.ts";
 import { formatBytes, formatDuration, formatMoment, formatShare } from "../format.ts";
 import { INSTANT_INKS } from "../palette.ts";
 import { allBookmarks } from "../state/bookmarks.ts";
+import { state } from "../state/store.ts";
 import { bandInks, censusesOf } from "./bands.ts";
 import { barsIn, bodyOf, colourOf, tickHeightOf, titleOf } from "./bars.ts";
 import { type Frame, timeAt, xOf } from "./frame.ts";
@@ -110,7 +111,8 @@ function describeColumn(frame: Frame, row: Row, x: number): Description {
   }));
   const rest = 1 - lanes.reduce((sum, [lane]) => sum + column.value(lane), 0);
   if (row.kind === "cap" && rest > 0.001) {
-    lines.push({ name: "Idle", value: formatShare(rest), colour: "transparent" });
+    const name = state.status?.hasThreads ? "Idle" : "Running or idle";
+    lines.push({ name, value: formatShare(rest), colour: "transparent" });
   }
   return {
     title: {

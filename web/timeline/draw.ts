@@ -73,6 +73,9 @@ function drawLanes(context: Context, frame: Frame, slot: Slot): string | null {
     }
   }
   drawBars(context, frame, slot, barsIn(row, pieces));
+  if (row.kind === "activity" && !state.status?.hasThreads) {
+    return "Running threads were not recorded (needs +RTS -ls)";
+  }
   if (pieces.length === 0 && row.subject !== undefined) {
     return "Reading…";
   }

@@ -21,16 +21,6 @@ size_t lane_size(const struct lane *lane)
     return size;
 }
 
-static inline void blend_into(float *cell, enum blend blend, float value)
-{
-    if (blend == BLEND_MEAN)
-        *cell += value;
-    else if (blend == BLEND_PEAK)
-        *cell = MAX(*cell, value);
-    else
-        *cell = (float)((int)*cell | (int)value);
-}
-
 static void paint_leaves(struct lane *lane, struct range range, float value)
 {
     struct segment segment = lane->segments->items[lane->segment];

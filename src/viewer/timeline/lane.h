@@ -10,6 +10,16 @@ enum blend : uint8_t {
     BLEND_BITS, /* the "or" of small whole numbers */
 };
 
+static inline void blend_into(float *cell, enum blend blend, float value)
+{
+    if (blend == BLEND_MEAN)
+        *cell += value;
+    else if (blend == BLEND_PEAK)
+        *cell = MAX(*cell, value);
+    else
+        *cell = (float)((int)*cell | (int)value);
+}
+
 /* Columns that each last 2^level ns. The first begins at `first` times that. */
 struct window {
     unsigned level;
@@ -72,9 +82,13 @@ static inline void lane_cover(struct lane *lane, struct range range)
 /* For BLEND_BITS. */
 static inline void lane_mark(struct lane *lane, uint64_t time_ns, unsigned bit)
 {
-    bool is_recent = time_ns >= lane->recent.from_ns && time_ns < lane->recent.to_ns;
-    if (UNLIKELY(!is_recent || !((int)*lane->leaf & (int)bit)))
+    if (UNLIKELY(time_ns < lane->recent.from_ns || time_ns >= lane->recent.to_ns)) {
         lane_paint(lane, (struct range){time_ns, add_capped(time_ns, 1)}, (float)bit);
+    } else if (!((int)*lane->leaf & (int)bit)) {
+        blend_into(lane->leaf, BLEND_BITS, (float)bit);
+        blend_into(lane->group, BLEND_BITS, (float)bit);
+        blend_into(lane->whole, BLEND_BITS, (float)bit);
+    }
 }
 
 /* A sample whose value holds until the next one. */
