@@ -107,10 +107,12 @@ static bool write_log(const struct shape *shape, char **arguments, uint64_t byte
     if (evl_trace_start_sink(&(struct evl_sink){.write = write_block}, nullptr) != EVL_OK)
         return false;
     evl_trace_announce(&(struct evl_process){.runtime = "make_shape_log", .arguments = arguments});
-    for (uint16_t cap = 0; cap < shape->caps; cap++)
-        evl_cap_add(cap);
+    for (uint16_t number = 0; number < shape->caps; number++)
+        evl_cap_add(number);
+    uint16_t cap = 0;
     for (uint32_t thread = 1; thread <= bytes / shape->step_bytes; thread++) {
-        shape->step((uint16_t)(thread % shape->caps), thread);
+        shape->step(cap, thread);
+        cap = cap + 1 < shape->caps ? (uint16_t)(cap + 1) : 0;
         if (thread % STEPS_PER_GC == 0)
             collect(shape->caps, thread / STEPS_PER_GC);
     }

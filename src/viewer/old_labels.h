@@ -10,4 +10,4 @@ struct old_labels;
 void old_labels_free(struct old_labels *labels);
 
 /* Null if the thread has none, or it was not found. Its state is a struct old_labels. */
-struct evl_bytes old_label_of(void *labels, uint32_t thread);
+struct evl_bytes old_label_of(void *state, uint32_t thread);

@@ -19,7 +19,8 @@ static constexpr size_t FLAME_NODES = 5000;
 static const char *level_digit(double share)
 {
     static const char *const digits[] = {"0", "1", "2", "3", "4", "5", "6", "7", "8", "9"};
-    return digits[(size_t)ceil(CLAMP(share, 0, 1) * (COUNT_OF(digits) - 1))];
+    constexpr double highest = 9;
+    return digits[(size_t)ceil(CLAMP(share, 0, 1) * highest)];
 }
 
 static const struct heap_layout LAYOUT = {.rows = PANEL_ROWS, .draw_level = level_digit};

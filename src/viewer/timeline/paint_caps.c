@@ -136,7 +136,7 @@ static void *start(struct easel *easel)
                      .event_ids = painter->instant_ids, .finish = on_finish},
     };
     for (size_t id = 0; id < EVL_ID_COUNT; id++) {
-        if (INSTANTS[id] != 0)
+        if (INSTANTS[id] != INSTANT_NONE)
             painter->instant_ids[painter->observer.event_id_count++] = (enum evl_id)id;
     }
     const struct log_outline *outline = &easel->model->outline;

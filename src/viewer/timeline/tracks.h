@@ -69,6 +69,7 @@ int compare_track_ids(const void *a, const void *b);
 
 /* The kinds of event that are drawn as ticks: a bit for each. The page has their names. */
 enum instant : uint16_t {
+    INSTANT_NONE = 0,
     INSTANT_MARKER = 1 << 0,
     INSTANT_MESSAGE = 1 << 1,
     INSTANT_SHUTDOWN = 1 << 2,
