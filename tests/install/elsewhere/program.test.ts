@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import {
   assertSameText,
   awkward,
@@ -15,10 +15,11 @@ import {
   recorded,
   run,
 } from "../../cli/support/run.ts";
-import { launchBrowser, Server, Tab } from "../../cli/support/viewer.ts";
+import { closeBrowser, Server, Tab } from "../../cli/support/viewer.ts";
 
 const REFERENCE: string = join(ROOT, "build/evlog");
 const LOG: string = recorded("collatz");
+after(closeBrowser);
 
 function assertSameOutcome(...args: readonly string[]): void {
   const [theirs, ours] = [evlog(...args), run(REFERENCE, args)];
@@ -53,8 +54,7 @@ test("so are the jobs that lean on a library", () => {
 
 test("the viewer shows the findings in a browser", async () => {
   await using server = await Server.start("view", LOG);
-  await using browser = await launchBrowser();
-  await using tab = await Tab.open(browser, server.url);
+  await using tab = await Tab.open(server.url);
   assert.equal(await tab.page.locator("canvas.tracks").isVisible(), true);
   const [finding] = json("diagnose", LOG).findings;
   await tab.page.getByText(finding.title).first().waitFor();
