@@ -1,10 +1,13 @@
 # Short names for the usual jobs. CMake does the building.
-.PHONY: all demo install package test check lint configure-sanitize check-install format bench clean
+.PHONY: all demo install uninstall package test check lint configure-sanitize check-install format bench clean
 
 # The size of the workloads that the tests run: small, or medium (several minutes).
 WORKLOADS ?= small
 LOGS ?= build/logs
 PREFIX ?= /usr/local
+
+# The job slots of `make test` must not limit ninja, or GCC's link-time optimiser.
+BUILD = MAKEFLAGS= cmake --build
 
 sources = $(shell git ls-files --cached --others --exclude-standard $(1))
 C_FILES = $(call sources,'*.c' '*.h' '*.cpp')
@@ -14,18 +17,23 @@ all:
 	@scripts/check-cmake
 	@scripts/install-packages build
 	cmake --preset release --log-level=WARNING $(CMAKE_FLAGS)
-	cmake --build build
+	$(BUILD) build
 
 demo: all
 	build/evlog tests/cases/recorded/collatz.eventlog.zst
 	build/evlog report tests/cases/recorded/collatz.eventlog.zst -o build/demo.html
 	@echo "Open build/demo.html in a browser, or run: build/evlog demo"
 
-# It builds nothing, so that `sudo make install` leaves no files of root's in build/.
+# It builds nothing, and renames CMake's list of files, which the tests and CPack would write again.
+# So `sudo make install` leaves nothing of root's in the way.
 install:
 	@test -x build/evlog || { echo "Run make first." >&2; exit 1; }
 	cmake --install build --prefix $(PREFIX) --strip
+	@mv -f build/install_manifest.txt build/installed-files.txt
 	@if [ -z "$(DESTDIR)" ] && [ $$(id -u) = 0 ]; then ldconfig; fi
+
+uninstall:
+	xargs --arg-file=build/installed-files.txt --delimiter='\n' -I FILE rm -f $(DESTDIR)FILE
 
 package: all
 	@scripts/install-packages package
@@ -41,7 +49,7 @@ check: configure-sanitize $(LOGS)/$(WORKLOADS)/.made
 	@scripts/unpack-prometheus >/dev/null
 	$(MAKE) all CMAKE_FLAGS=-DEVLOG_TESTS=ON
 	node --test --test-concurrency=2 --test-reporter=spec 'tests/install/*.test.ts'
-	cmake --build build/sanitize
+	$(BUILD) build/sanitize
 	for build in build build/sanitize; do \
 	    ctest --test-dir $$build --parallel --output-on-failure && \
 	    EVLOG_BUILD=$$build EVLOG_WORKLOADS=$(LOGS)/$(WORKLOADS) \

@@ -11,6 +11,7 @@ ghc-events, reads heap and time profiles, and edits and exports logs.
 
 The C libraries that read and write the format are included, with headers.")
 set(CPACK_STRIP_FILES ON)
+set(CPACK_SOURCE_IGNORE_FILES /\\.git /build/ /node_modules)
 set(CPACK_VERBATIM_VARIABLES ON)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
