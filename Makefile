@@ -6,9 +6,6 @@ WORKLOADS ?= small
 LOGS ?= build/logs
 PREFIX ?= /usr/local
 
-# The job slots of `make test` must not limit ninja, or GCC's link-time optimiser.
-BUILD = MAKEFLAGS= cmake --build
-
 sources = $(shell git ls-files --cached --others --exclude-standard $(1))
 C_FILES = $(call sources,'*.c' '*.h' '*.cpp')
 SCRIPTS = $(shell grep -l '^\#!/bin/bash' /dev/null $(call sources,.ci scripts 'tests/*/make-*' 'bench/*'))
@@ -17,7 +14,7 @@ all:
 	@scripts/check-cmake
 	@scripts/install-packages build
 	cmake --preset release --log-level=WARNING $(CMAKE_FLAGS)
-	$(BUILD) build
+	cmake --build build
 
 demo: all
 	build/evlog tests/cases/recorded/collatz.eventlog.zst
@@ -39,17 +36,19 @@ package: all
 	@scripts/install-packages package
 	cpack --config build/CPackConfig.cmake
 
-# The linters run beside the tests, in the time that those leave a core idle.
+# The linters run beside the tests, in the time that those leave a core idle. With `make -j`,
+# ninja, ctest and GCC would all have to share its two job slots.
 test:
 	@scripts/install-packages build haskell test lint
-	$(MAKE) --jobs=2 check lint
+	$(MAKE) configure-sanitize
+	echo check lint | xargs -P 2 -n 1 $(MAKE) --old-file=configure-sanitize
 
 # Every test, on the release build by GCC and on a build by clang with ASan and UBSan.
 check: configure-sanitize $(LOGS)/$(WORKLOADS)/.made
 	@scripts/unpack-prometheus >/dev/null
 	$(MAKE) all CMAKE_FLAGS=-DEVLOG_TESTS=ON
 	node --test --test-concurrency=2 --test-reporter=spec 'tests/install/*.test.ts'
-	$(BUILD) build/sanitize
+	cmake --build build/sanitize
 	for build in build build/sanitize; do \
 	    ctest --test-dir $$build --parallel --output-on-failure && \
 	    EVLOG_BUILD=$$build EVLOG_WORKLOADS=$(LOGS)/$(WORKLOADS) \
