@@ -72,9 +72,10 @@ configure-sanitize: node_modules
 	cmake --preset sanitize --log-level=WARNING
 
 # The slow checks of installing, which need root: a bare Debian, the packages, and arm64.
+# BARE_TARGETS=all leaves out `make test` in the bare root, which is most of the time.
 check-install: all
 	@scripts/install-packages test
-	scripts/check-packages
+	scripts/check-packages $(BARE_TARGETS)
 	scripts/check-arm64
 
 format: node_modules
