@@ -27,3 +27,9 @@ if(EVLOG_SANITIZE)
   add_compile_options(-fsanitize=${EVLOG_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${EVLOG_SANITIZE})
 endif()
+
+# libFuzzer's edge counters cost little. Its other probes are calls, which would slow every test.
+option(EVLOG_FUZZ "Build the fuzz targets, which takes clang and EVLOG_SANITIZE" OFF)
+if(EVLOG_FUZZ)
+  add_compile_options($<$<COMPILE_LANGUAGE:C>:-fsanitize-coverage=inline-8bit-counters,pc-table>)
+endif()

@@ -16,6 +16,10 @@ endforeach()
 add_executable(repost tools/repost.c)
 target_link_libraries(repost PRIVATE evlog_static evlog_writer_static)
 
+# It is preloaded into the program, beneath any sanitizer.
+add_library(faults MODULE tools/faults.c)
+set_target_properties(faults PROPERTIES COMPILE_OPTIONS -Wall LINK_OPTIONS "")
+
 # ThreadSanitizer cannot share a program with the other sanitizers, so it gets a writer of its own.
 if(NOT EVLOG_SANITIZE)
   sources_in(writer_sources ${writer_folders})
@@ -40,3 +44,7 @@ function(add_cplusplus_test name library)
 endfunction()
 add_cplusplus_test(cplusplus evlog_shared ${CMAKE_CURRENT_SOURCE_DIR}/fixtures/awkward/plain.eventlog)
 add_cplusplus_test(cplusplus_writer evlog_writer_shared)
+
+if(EVLOG_FUZZ)
+  add_subdirectory(fuzz)
+endif()

@@ -1,5 +1,6 @@
 #include "analysis/bands.h"
 
+#include "base/platform.h"
 #include "support/output.h"
 
 #include <inttypes.h>
@@ -227,7 +228,7 @@ static int compare_in_order(const struct named_band *a, const struct named_band 
     if (order != ORDER_NAME && a->trend.peak_bytes != b->trend.peak_bytes)
         return compare_u64(b->trend.peak_bytes, a->trend.peak_bytes);
     /* Eras are numbers, and 9 comes before 10. */
-    return strverscmp((const char *)a->name.data, (const char *)b->name.data);
+    return evl_compare_with_numbers((const char *)a->name.data, (const char *)b->name.data);
 }
 
 static int compare_bands(const void *a, const void *b, void *state)

@@ -1,5 +1,6 @@
 #include "analysis/inventory.h"
 
+#include "support/limits.h"
 #include "support/output.h"
 #include "support/units.h"
 
@@ -51,7 +52,7 @@ struct inventory *inventory_new(bool keeps_environment)
     struct inventory *inventory = g_new0(struct inventory, 1);
     inventory->keeps_environment = keeps_environment;
     inventory->earliest_ns = UINT64_MAX;
-    inventory->caps = g_hash_table_new(nullptr, nullptr);
+    inventory->caps = id_table_new(nullptr);
     inventory->capsets = g_tree_new_full(compare_keys, nullptr, nullptr, capset_free);
     inventory->pid.is_missing = inventory->parent_pid.is_missing = true;
     return inventory;
@@ -73,9 +74,11 @@ static struct capset *capset_named(struct inventory *inventory, uint32_t id)
 {
     struct capset *capset = g_tree_lookup(inventory->capsets, id_key(id));
     if (!capset) {
+        /* A process has two: itself, and its clock. */
+        check_limit(LIMIT_PROCESSES, ((uint64_t)g_tree_nnodes(inventory->capsets) / 2) + 1);
         capset = g_new0(struct capset, 1);
         capset->id = id;
-        capset->caps = g_hash_table_new(nullptr, nullptr);
+        capset->caps = id_table_new(nullptr);
         g_tree_insert(inventory->capsets, id_key(id), capset);
     }
     return capset;
@@ -159,6 +162,7 @@ static void note_identity(struct inventory *inventory, const struct evl_event *e
     tally->is_routine = !schema || (schema->event_class != EVL_CLASS_PROCESS &&
                                     schema->event_class != EVL_CLASS_CAPS);
     inventory->wire_id_limit = max_u64(inventory->wire_id_limit, event->type->wire_id + 1U);
+    note_time(event->time_ns);
     note_identity(inventory, event);
 }
 

@@ -89,7 +89,7 @@ static void *start(struct model *model, const struct analysis_options *)
     };
     struct nonmoving *nonmoving = g_new0(struct nonmoving, 1);
     nonmoving->model = model;
-    nonmoving->sizes = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free);
+    nonmoving->sizes = id_table_new(g_free);
     model->reads_to_end |= model_has(model, EVL_CONC_MARK_BEGIN);
     model_observe(model, &observer, nonmoving);
     return nonmoving;

@@ -78,7 +78,7 @@ static void add_example(struct span_name *name, const struct span *span)
     struct example example = {span->range.from_ns, range_length(span->range), span->thread};
     void *class = id_key(length_class(example.length_ns));
     if (!name->examples)
-        name->examples = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free);
+        name->examples = id_table_new(g_free);
     const struct example *longest = g_hash_table_lookup(name->examples, class);
     if (!longest || example.length_ns > longest->length_ns)
         g_hash_table_insert(name->examples, class, g_memdup2(&example, sizeof example));

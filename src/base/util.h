@@ -44,6 +44,12 @@ static inline uint64_t sub_capped(uint64_t a, uint64_t b)
     return a > b ? a - b : 0;
 }
 
+/* Where the copy ends. */
+static inline void *copy_and_advance(void *to, const void *from, size_t size)
+{
+    return (char *)memcpy(to, from, size) + size;
+}
+
 static inline struct evl_bytes bytes_of(const char *string)
 {
     return (struct evl_bytes){(const uint8_t *)string, strlen(string)};

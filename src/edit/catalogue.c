@@ -12,7 +12,7 @@ static struct catalogue catalogue_new(void)
 {
     return (struct catalogue){
         .types = g_ptr_array_new_with_free_func(g_free),
-        .unknown = g_hash_table_new(nullptr, nullptr),
+        .unknown = id_table_new(nullptr),
     };
 }
 
@@ -104,7 +104,7 @@ static void unite_unknown(struct catalogue *catalogue, const struct evl_type *ty
 /* An unknown payload cannot be converted, so a type whose id is taken gets another. */
 static void separate_clashing_ids(struct catalogue *catalogue)
 {
-    g_autoptr(GHashTable) taken = g_hash_table_new(nullptr, nullptr);
+    g_autoptr(GHashTable) taken = id_table_new(nullptr);
     g_autoptr(GPtrArray) clashing = g_ptr_array_new();
     for (guint i = 0; i < catalogue->types->len; i++) {
         struct evl_type *type = catalogue->types->pdata[i];

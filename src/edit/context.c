@@ -5,6 +5,8 @@
  */
 #include "edit/context.h"
 
+#include "support/limits.h"
+
 /* Events are known by their offsets, and 0 is none. */
 struct thread_past {
     bool is_needed, has_finished;
@@ -44,6 +46,7 @@ static void *past_of(GHashTable *table, uint64_t id, size_t size)
 {
     void *past = g_hash_table_lookup(table, id_key(id));
     if (!past) {
+        check_limit(LIMIT_THREADS, sub_capped(g_hash_table_size(table), REMEMBERED_FINISHES));
         past = g_malloc0(size);
         g_hash_table_insert(table, id_key(id), past);
     }
@@ -286,9 +289,9 @@ void mark_context(struct keep *keep, struct log *log)
 {
     struct context context = {
         .keep = keep,
-        .threads = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free),
-        .tasks = g_hash_table_new_full(nullptr, nullptr, nullptr, free_task),
-        .caps = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free),
+        .threads = id_table_new(g_free),
+        .tasks = id_table_new(free_task),
+        .caps = id_table_new(g_free),
     };
     struct range range = keep->filter->range;
     struct pass pass = pass_begin(log, evl_select_all());

@@ -28,7 +28,7 @@ struct keep keep_new(struct log *log, const struct filter *filter)
         .marks = g_malloc0((log->source.position / BYTES_PER_MARK / CHAR_BIT) + 1),
     };
     for (size_t i = 0; i < COUNT_OF(DEFINED_SPACES); i++)
-        keep.named[DEFINED_SPACES[i]] = g_hash_table_new(nullptr, nullptr);
+        keep.named[DEFINED_SPACES[i]] = id_table_new(nullptr);
     return keep;
 }
 

@@ -40,7 +40,7 @@ static struct track collection_track(const struct process *process)
 
 static constexpr struct track SYNC_TRACK = {COLLECTOR, 1};
 
-#define WRITE_LITERAL(at, literal) ((char *)mempcpy(at, literal, sizeof(literal) - 1))
+#define WRITE_LITERAL(at, literal) ((char *)copy_and_advance(at, literal, sizeof(literal) - 1))
 
 /* Times are in microseconds. This leaves the record open for more members. */
 static inline void begin_record(struct output *out, char phase, struct track track,

@@ -7,11 +7,11 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <unistd.h>
 
 /* An engine gives a whole gzip file to one core, so a long log is cut into parts. */
 static constexpr uint64_t ROWS_PER_PART = 2'000'000;
-static constexpr int NEW_FOLDER_MODE = 0777;
 
 struct partition {
     char *folder;
@@ -19,6 +19,7 @@ struct partition {
     bool is_open;
     struct output_file file;
     struct row_writer writer;
+    GArray *written; /* struct output_file: the closed parts of all the log's partitions */
 };
 
 /* The name comes from outside. Escaped, it is one plain component of a path. */
@@ -92,9 +93,7 @@ static bool remove_relation(const struct data_set *set, const struct relation *r
 static void open_part(const struct data_set *set, struct partition *partition,
                       const char *const *names, size_t column_count)
 {
-    if (g_mkdir_with_parents(partition->folder, NEW_FOLDER_MODE) != 0)
-        fail("cannot create %s: %s\nName a folder that you can write to.", partition->folder,
-             strerror(errno));
+    output_folder_make(partition->folder);
     g_autofree char *path = part_path(partition->folder, partition->part_count++);
     partition->file = output_file_open(path, set->input_paths, set->input_count);
     output_pack_as(&partition->file.out, path);
@@ -106,7 +105,8 @@ static void open_part(const struct data_set *set, struct partition *partition,
 static void close_part(struct partition *partition)
 {
     row_writer_end(&partition->writer);
-    output_file_finish(&partition->file);
+    output_file_close(&partition->file);
+    g_array_append_val(partition->written, partition->file);
     partition->is_open = false;
 }
 
@@ -121,7 +121,7 @@ static void partition_free(void *item)
 
 /* With a partition for each type, the events in a file all have the same fields. */
 static void write_relation(const struct data_set *set, const struct relation *relation,
-                           const struct input *input)
+                           const struct input *input, GArray *written)
 {
     bool is_by_type = relation == events_relation();
     const char *names[MOST_ATTRIBUTES];
@@ -140,6 +140,7 @@ static void write_relation(const struct data_set *set, const struct relation *re
         if (UNLIKELY(!partition)) {
             partition = g_new0(struct partition, 1);
             partition->folder = folder_of(set, relation, type, input);
+            partition->written = written;
             g_hash_table_insert(partitions, (void *)type, partition);
         }
         if (UNLIKELY(!partition->is_open))
@@ -151,15 +152,28 @@ static void write_relation(const struct data_set *set, const struct relation *re
     scan_end(scan);
 }
 
-void data_set_add(const struct data_set *set, const struct input *input)
+/* The old parts give way to the new ones with no signal in between. */
+static void replace_parts(const struct data_set *set, const struct input *input, GArray *written)
 {
+    sigset_t all, usual;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &usual);
     bool has_replaced = false;
     for (size_t i = set->relation_count; i-- > 0;)
         has_replaced |= remove_relation(set, set->relations[i], input);
+    for (guint i = 0; i < written->len; i++)
+        output_file_finish(&g_array_index(written, struct output_file, i));
+    pthread_sigmask(SIG_SETMASK, &usual, nullptr);
     if (has_replaced)
         print_warning("%s already had a log named %s, which this one replaces\n"
                       "To keep both, give each its own --name.",
                       set->folder, input->name);
+}
+
+void data_set_add(const struct data_set *set, const struct input *input)
+{
+    g_autoptr(GArray) written = g_array_new(false, false, sizeof(struct output_file));
     for (size_t i = 0; i < set->relation_count; i++)
-        write_relation(set, set->relations[i], input);
+        write_relation(set, set->relations[i], input, written);
+    replace_parts(set, input, written);
 }

@@ -1,5 +1,6 @@
 #include "http/server.h"
 
+#include "base/platform.h"
 #include "support/message.h"
 
 #include <errno.h>
@@ -98,7 +99,7 @@ static int listen_on(const char *address, uint16_t port)
                    address);
 
     int reuse = 1;
-    int fd = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    int fd = evl_open_socket(found->ai_family, true);
     if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &reuse, sizeof reuse) != 0 ||
         bind(fd, found->ai_addr, found->ai_addrlen) != 0 || listen(fd, SOMAXCONN) != 0)
         fail("cannot listen on port %u of %s: %s\nChoose another port, or 0 for any free one.",

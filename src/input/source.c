@@ -4,11 +4,17 @@
 #include "base/util.h"
 
 #include <archive.h>
+#include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 static constexpr size_t UNPACKER_READ_SIZE = 128 * KIB;
+
+/* Real logs pack to between a third and a twentieth. A bomb would fill $TMPDIR. */
+static constexpr uint64_t FREELY_UNPACKED_SIZE = 1024 * MIB;
+static constexpr uint64_t MOST_UNPACKED_PER_BYTE = 1000;
 
 static void start(struct evl_source *source, struct evl_error *error)
 {
@@ -17,18 +23,30 @@ static void start(struct evl_source *source, struct evl_error *error)
 
 static bool new_unpacker(struct evl_source *source)
 {
+    errno = 0; /* for blame_system(): not every codec tells libarchive of a failed allocation */
     source->unpacker = archive_read_new();
-    if (!source->unpacker) {
+    static int (*const supports[])(struct archive *) = {
+        archive_read_support_filter_gzip, archive_read_support_filter_xz,
+        archive_read_support_filter_zstd, archive_read_support_filter_bzip2,
+        archive_read_support_format_raw,  archive_read_support_format_empty,
+    };
+    bool is_ready = source->unpacker;
+    for (size_t i = 0; is_ready && i < COUNT_OF(supports); i++)
+        is_ready = supports[i](source->unpacker) >= ARCHIVE_WARN;
+    if (!is_ready)
         evl_fail_memory(source->error);
-        return false;
-    }
-    archive_read_support_filter_gzip(source->unpacker);
-    archive_read_support_filter_xz(source->unpacker);
-    archive_read_support_filter_zstd(source->unpacker);
-    archive_read_support_filter_bzip2(source->unpacker);
-    archive_read_support_format_raw(source->unpacker);
-    archive_read_support_format_empty(source->unpacker);
-    return true;
+    return is_ready;
+}
+
+/* Whether the unpacker's failure is the system's, and says nothing of the data. */
+static bool blame_system(struct evl_source *source)
+{
+    int number = archive_errno(source->unpacker);
+    if (number == ENOMEM || errno == ENOMEM)
+        evl_fail_memory(source->error);
+    else if (number == EIO)
+        evl_fail(source->error, EVL_ERROR_IO, "cannot read it: %s", strerror(number));
+    return source->error->status < 0;
 }
 
 /* Go on with an unpacker that was just opened, or drop it if the bytes can be read in place. */
@@ -37,6 +55,8 @@ static void begin_unpacking(struct evl_source *source, int open_result)
     struct archive_entry *entry;
     if (open_result < ARCHIVE_WARN ||
         archive_read_next_header(source->unpacker, &entry) < ARCHIVE_WARN) {
+        if (blame_system(source))
+            return;
         const char *why = archive_error_string(source->unpacker);
         evl_fail(source->error, EVL_ERROR_IO,
                  "cannot unpack it (%s); if it is cut short, pipe it through its own unpacker",
@@ -137,6 +157,18 @@ enum evl_status evl_source_push(struct evl_source *source, struct evl_bytes byte
     return EVL_OK;
 }
 
+static bool has_shrunk_below(const struct evl_source *source, uint64_t size)
+{
+    struct stat file;
+    return size > 0 && fstat(source->fd, &file) == 0 &&
+           (uint64_t)file.st_size < source->file_start + size;
+}
+
+static enum evl_status fail_as_shrunk(struct evl_error *error)
+{
+    return evl_fail(error, EVL_ERROR_IO, "it shrank while it was read; try again");
+}
+
 static enum evl_status read_file(struct evl_source *source, uint8_t *buffer, size_t size,
                                  size_t *got)
 {
@@ -147,11 +179,8 @@ static enum evl_status read_file(struct evl_source *source, uint8_t *buffer, siz
     *got = (size_t)count;
     if (count > 0)
         return EVL_OK;
-
-    struct stat file;
-    if (source->position > 0 && fstat(source->fd, &file) == 0 &&
-        (uint64_t)file.st_size < source->file_start + source->position)
-        return evl_fail(source->error, EVL_ERROR_IO, "it shrank while it was read; try again");
+    if (has_shrunk_below(source, max_u64(source->position, source->file_size)))
+        return fail_as_shrunk(source->error);
     return source->follow ? EVL_AGAIN : EVL_END;
 }
 
@@ -162,6 +191,29 @@ static enum evl_status copy_some(struct evl_bytes from, uint8_t *buffer, size_t 
     return EVL_OK;
 }
 
+static enum evl_status end_stream(struct evl_source *source, bool has_failed)
+{
+    if (has_failed && !source->compression)
+        return evl_fail_errno(source->error, "cannot read it");
+    if (has_failed && blame_system(source))
+        return source->error->status;
+    if (has_shrunk_below(source, source->file_size))
+        return fail_as_shrunk(source->error);
+    source->unpacking_failed |= has_failed;
+    return EVL_END;
+}
+
+static enum evl_status check_growth(struct evl_source *source)
+{
+    uint64_t packed_size = evl_source_consumed(source);
+    if (source->position <= FREELY_UNPACKED_SIZE + (MOST_UNPACKED_PER_BYTE * packed_size))
+        return EVL_OK;
+    return evl_fail(source->error, EVL_ERROR_FORMAT,
+                    "at byte %" PRIu64 " it passes the limit on unpacking, of 1 GiB and %" PRIu64
+                    " times its own size; if you trust it, pipe it through its own unpacker",
+                    packed_size, MOST_UNPACKED_PER_BYTE);
+}
+
 static enum evl_status read_stream(struct evl_source *source, uint8_t *buffer, size_t size,
                                    size_t *got)
 {
@@ -170,15 +222,14 @@ static enum evl_status read_stream(struct evl_source *source, uint8_t *buffer, s
         const void *data = nullptr;
         size_t count = 0;
         la_int64_t offset;
+        errno = 0;
         int result = archive_read_data_block(source->unpacker, &data, &count, &offset);
         if (result == ARCHIVE_EOF || archive_format(source->unpacker) == ARCHIVE_FORMAT_EMPTY)
-            return EVL_END;
-        if (result < ARCHIVE_WARN && !source->compression)
-            return evl_fail_errno(source->error, "cannot read it");
-        if (result < ARCHIVE_WARN) {
-            source->unpacking_failed = true;
-            return EVL_END;
-        }
+            return end_stream(source, false);
+        if (result < ARCHIVE_WARN)
+            return end_stream(source, true);
+        if (check_growth(source) < 0)
+            return source->error->status;
         source->unpacked = (struct evl_bytes){data, count};
     }
     copy_some(source->unpacked, buffer, size, got);
@@ -305,7 +356,7 @@ enum evl_status evl_source_read_again(const struct evl_source *source, uint8_t *
     if (got < 0)
         return evl_fail_errno(error, "cannot read it");
     if ((size_t)got < size)
-        return evl_fail(error, EVL_ERROR_IO, "it shrank while it was read; try again");
+        return fail_as_shrunk(error);
     return EVL_OK;
 }
 

@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
-#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -26,8 +25,6 @@ struct copies copies_open(const char *path)
     if (fd < 0)
         fail("cannot create %s: %s\nName a file in a folder that you can write to.", path,
              strerror(errno));
-    /* A limit on file size is then a failed write. */
-    signal(SIGXFSZ, SIG_IGN);
     return (struct copies){.first_path = path, .path = g_strdup(path), .fd = fd};
 }
 

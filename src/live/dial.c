@@ -1,17 +1,20 @@
 #include "live/dial.h"
 
+#include "base/platform.h"
 #include "support/message.h"
 
 #include <errno.h>
 #include <glib.h>
 #include <netdb.h>
-#include <netinet/tcp.h>
 #include <sys/un.h>
 #include <unistd.h>
 
+/* A quiet program and a machine that has gone look the same, until a probe goes unanswered. */
+static constexpr int PROBE_SECONDS = 5;
+
 static int dial(const struct sockaddr *address, socklen_t size, const char **failure)
 {
-    int fd = socket(address->sa_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    int fd = evl_open_socket(address->sa_family, false);
     if (fd >= 0 && (connect(fd, address, size) == 0 || errno == EINPROGRESS))
         return fd;
     *failure = g_strerror(errno);
@@ -26,17 +29,6 @@ int dial_unix(const char *path, const char **failure)
     if (g_strlcpy(address.sun_path, path, sizeof address.sun_path) >= sizeof address.sun_path)
         fail("%s: the path is too long for a socket\nName it from its own folder.", path);
     return dial((const struct sockaddr *)&address, sizeof address, failure);
-}
-
-/* A quiet program and a machine that has gone look the same, until a probe goes unanswered. */
-static void keep_alive(int fd)
-{
-    setsockopt(fd, SOL_SOCKET, SO_KEEPALIVE, &(int){1}, sizeof(int));
-#ifdef TCP_KEEPIDLE
-    constexpr int seconds = 5;
-    setsockopt(fd, IPPROTO_TCP, TCP_KEEPIDLE, &(int){seconds}, sizeof(int));
-    setsockopt(fd, IPPROTO_TCP, TCP_KEEPINTVL, &(int){seconds}, sizeof(int));
-#endif
 }
 
 int dial_tcp(const char *host, const char *port, size_t attempt, const char **failure)
@@ -57,7 +49,7 @@ int dial_tcp(const char *host, const char *port, size_t attempt, const char **fa
     int fd = dial(chosen->ai_addr, chosen->ai_addrlen, failure);
     freeaddrinfo(found);
     if (fd >= 0)
-        keep_alive(fd);
+        evl_probe_when_idle(fd, PROBE_SECONDS);
     return fd;
 }
 

@@ -1,6 +1,7 @@
 #include "live/feed.h"
 
 #include "base/file.h"
+#include "base/platform.h"
 #include "live/dial.h"
 #include "support/message.h"
 #include "support/text.h"
@@ -19,6 +20,9 @@ static constexpr int LOOK_AGAIN_MS = 50;
 static constexpr int64_t FIRST_RETRY_US = 25'000;
 static constexpr int64_t LONGEST_RETRY_US = 1'000'000;
 static constexpr int64_t CONNECT_TIMEOUT_US = 5'000'000;
+
+/* The program stands still while its pipe is full, so let the pipe take as much as it may. */
+static constexpr int PIPE_SIZE = MIB;
 
 /* Of a file's last bytes, which show whether it is still the same log. */
 static constexpr size_t WITNESS_SIZE = 256;
@@ -82,14 +86,6 @@ static bool is_socket(const struct feed *feed)
     return feed->kind == KIND_UNIX || feed->kind == KIND_TCP;
 }
 
-/* The program stands still while its pipe is full, so let the pipe take as much as it may. */
-static void widen_pipe([[maybe_unused]] int fd)
-{
-#ifdef F_SETPIPE_SZ
-    fcntl(fd, F_SETPIPE_SZ, (int)MIB);
-#endif
-}
-
 static void hang_up(struct feed *feed)
 {
     if (feed->fd >= 0 && feed->kind != KIND_STDIN)
@@ -144,7 +140,7 @@ static void open_path(struct feed *feed)
              S_ISDIR(status.st_mode) ? "directory" : "device");
     feed->kind = S_ISREG(status.st_mode) ? KIND_FILE : KIND_FIFO;
     if (feed->kind == KIND_FIFO)
-        widen_pipe(feed->fd);
+        evl_widen_pipe(feed->fd, PIPE_SIZE);
 }
 
 struct feed *feed_open(const char *source, enum feed_patience patience)
@@ -155,7 +151,7 @@ struct feed *feed_open(const char *source, enum feed_patience patience)
     feed->fd = -1;
     take_source(feed, source);
     if (feed->kind == KIND_STDIN)
-        widen_pipe(feed->fd);
+        evl_widen_pipe(feed->fd, PIPE_SIZE);
     if (feed->kind == KIND_UNKNOWN)
         open_path(feed);
     return feed;

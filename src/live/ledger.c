@@ -1,5 +1,7 @@
 #include "live/ledger.h"
 
+#include "support/limits.h"
+
 enum { BATCH_SIZE = 256 };
 
 static void update(struct reading *reading, uint64_t time_ns, uint64_t value)
@@ -104,8 +106,9 @@ struct lane *ledger_lane(struct ledger *ledger, uint16_t cap)
         .heap_sample = on_heap_sample,
         .spark_sample = on_spark_sample,
     };
-    if (ledger->lanes_by_number[cap] || cap == EVL_NO_CAP || ledger->lanes->len == MOST_LANES)
+    if (ledger->lanes_by_number[cap] || cap == EVL_NO_CAP)
         return ledger->lanes_by_number[cap];
+    check_limit(LIMIT_CAPS, ledger->lanes->len + 1);
     struct lane *lane = g_new(struct lane, 1);
     *lane = (struct lane){ledger, cap, scene_new_model(ledger->scene, (struct range){})};
     lane->model->saw_start_up = true;

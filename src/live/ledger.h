@@ -11,8 +11,6 @@
 #include "live/scene.h"
 #include "live/tallies.h"
 
-enum { MOST_LANES = 1024 };
-
 /* What a cap did in some stretch of its own time. */
 struct lane_work {
     struct range range;

@@ -1,6 +1,6 @@
 #include "live/profiles.h"
 
-#include "live/ledger.h"
+#include "support/limits.h"
 
 static int largest_first(const void *a, const void *b)
 {
@@ -10,26 +10,39 @@ static int largest_first(const void *a, const void *b)
 static void on_census(void *state, const struct census *census)
 {
     struct profiles *profiles = state;
+    g_array_set_size(profiles->unnamed, 0);
+    g_array_append_vals(profiles->unnamed, census->sizes, (guint)census->count);
+    profiles->census_count++;
+    profiles->census_ns = census->time_ns;
+}
+
+void profiles_name_bands(struct profiles *profiles)
+{
+    if (profiles->named_count == profiles->census_count)
+        return;
+    profiles->named_count = profiles->census_count;
     if (!profiles->bands || profiles->bands->numbers->len < profiles->censuses->bands->len) {
         g_clear_pointer(&profiles->bands, bands_free);
         profiles->bands = bands_new(profiles->censuses, (struct band_choice){});
     }
-    struct census named = bands_regroup(profiles->bands, census);
+    struct census census = {.sizes = (struct band_size *)profiles->unnamed->data,
+                            .count = profiles->unnamed->len};
+    struct census named = bands_regroup(profiles->bands, &census);
     g_array_set_size(profiles->latest, 0);
     for (const struct band_size *size = named.sizes; size < named.sizes + named.count; size++) {
         struct live_band band = {profiles->bands->named.items->pdata[size->band], size->bytes};
         g_array_append_val(profiles->latest, band);
     }
     g_array_sort(profiles->latest, largest_first);
-    profiles->census_count++;
-    profiles->census_ns = census->time_ns;
 }
 
 static struct named_count *place_of(struct profiles *profiles, const struct call_stack *stack)
 {
     const struct site *site = stack->sites->pdata[stack->sites->len - 1];
-    if (site->kind == SITE_ANNOTATION && !site->is_defined)
-        STACK_PROFILER_OBSERVER.finish(profiles->ticks);
+    const char *said =
+        site->kind == SITE_ANNOTATION ? annotation_name(profiles->ticks, site) : nullptr;
+    if (said && *said)
+        return roll_get(&profiles->places, bytes_of(said));
     const uint8_t *module = site->fields[SITE_MODULE].data;
     g_autofree char *name = g_strdup_printf("%s%s%s", module ? (const char *)module : "",
                                             module ? "." : "", site->fields[SITE_NAME].data);
@@ -53,11 +66,12 @@ void profiles_init(struct profiles *profiles, const struct evl_id_set *declared,
 {
     *profiles = (struct profiles){
         .censuses = censuses_new(declared, health),
+        .unnamed = g_array_new(false, false, sizeof(struct band_size)),
         .latest = g_array_new(false, false, sizeof(struct live_band)),
         .ticks = ticks_new(ALL_TIME),
         .places = roll_new(sizeof(struct named_count), nullptr, most_names),
         .by_stack = g_ptr_array_new(),
-        .caps = roll_new(sizeof(struct named_count), nullptr, MOST_LANES),
+        .caps = roll_new(sizeof(struct named_count), nullptr, limit_values[LIMIT_CAPS]),
     };
     profiles->censuses->listener = (struct census_listener){on_census, profiles};
     profiles->ticks->tell = on_tick;
@@ -73,6 +87,7 @@ void profiles_free(struct profiles *profiles)
     profiles->ticks->sites = sites_new();
     ticks_free(profiles->ticks);
     censuses_free(profiles->censuses);
+    g_array_unref(profiles->unnamed);
     g_array_unref(profiles->latest);
     roll_free(&profiles->places);
     g_ptr_array_unref(profiles->by_stack);

@@ -219,6 +219,7 @@ static void report_census(const struct vitals *vitals, struct report *report)
 
 void vitals_report_news(struct vitals *vitals, struct report *report)
 {
+    profiles_name_bands(&vitals->profiles);
     struct table *counts = report_add_record(report, nullptr, nullptr);
     ADD_COLUMNS(counts, {"events"}, {"late_events"}, {"unmeasured_spans"}, {"damaged_bytes"},
                 {"silent_ns"});

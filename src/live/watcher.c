@@ -1,6 +1,7 @@
 #include "live/watcher.h"
 
 #include "log/problems.h"
+#include "support/limits.h"
 #include "support/message.h"
 
 enum { BATCH_SIZE = 512 };
@@ -34,6 +35,7 @@ static void on_empty_block(void *state, uint16_t cap, uint64_t end_ns)
 static void take(struct watcher *watcher, const struct evl_event *events, size_t count,
                  int64_t now_us)
 {
+    note_time(events->time_ns);
     if (UNLIKELY(watcher->headers_seen != watcher->scanner.health.streams)) {
         watcher->headers_seen = watcher->scanner.health.streams;
         /* A program that restarts its logging carries on its clock. */
@@ -120,13 +122,15 @@ static void lend_header(struct watcher *watcher)
 
 static void begin_scanning(struct watcher *watcher)
 {
+    note_log(feed_name(watcher->feed));
     watcher->stage = STREAM_SCANNING;
     watcher->error = (struct evl_error){};
     watcher->headers_seen = watcher->problems_told = watcher->problems_before_run = 0;
     watcher->runs_before_stream = watcher->runs;
     evl_source_open_push(&watcher->source, &watcher->error);
+    note_memory_advice("Allow it more memory, or give --hold a smaller size.");
     if (evl_source_keep_last(&watcher->source, watcher->held_size) < 0)
-        fail("out of memory\nGive --hold a smaller size.");
+        fail_for_memory();
     evl_scanner_init(&watcher->scanner, &watcher->source);
     watcher->scanner.on_empty_block = on_empty_block;
     watcher->scanner.listener = watcher;

@@ -4,6 +4,7 @@
 #include "log/gaps.h"
 #include "log/hp_file.h"
 #include "log/problems.h"
+#include "support/limits.h"
 #include "support/text.h"
 #include "support/units.h"
 
@@ -26,6 +27,7 @@ static struct log *log_new(const char *name)
 {
     struct log *log = g_atomic_rc_box_new0(struct log);
     log->name = text_for_terminal(bytes_of(name));
+    note_log(log->name);
     evl_scanner_init(&log->scanner, &log->source);
     return log;
 }
@@ -202,6 +204,7 @@ enum evl_status log_scan(struct log *log, struct evl_event *events, size_t room,
 
 struct pass pass_begin(struct log *log, struct evl_selection selection)
 {
+    note_log(log->name);
     struct pass pass = {.log = log, .stream = evl_stream_open(&log->index, selection, &log->error)};
     if (!pass.stream)
         log_check(log, evl_fail_memory(&log->error));
@@ -237,7 +240,10 @@ const struct evl_batch *pass_next_batch(struct pass *pass)
     pass->next = 0;
     if (next_batch(pass) != EVL_OK) {
         pass->batch = nullptr;
-    } else if (!log->hides_progress) {
+        return nullptr;
+    }
+    note_time(pass->batch->events[0].time_ns);
+    if (!log->hides_progress) {
         uint64_t done_ns = pass->batch->events[0].time_ns - log->index.earliest_ns;
         show_progress("Working", share_of(done_ns, log->index.latest_ns - log->index.earliest_ns));
     }

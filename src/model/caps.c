@@ -1,8 +1,10 @@
 /* Caps, their states, and the processes that they belong to. */
 #include "model/internal.h"
+#include "support/limits.h"
 
 struct process *process_add(struct model *model, uint32_t capset)
 {
+    check_limit(LIMIT_PROCESSES, model->processes->len + 1);
     struct process *process = g_new0(struct process, 1);
     process->index = model->processes->len;
     process->capset = capset;
@@ -39,14 +41,23 @@ void process_free(void *process)
     g_free(freed);
 }
 
+/* Pages of zeros cost nothing until they are written, so a high number is as cheap as a low one. */
+static void make_room_for_cap(struct model *model, uint16_t number)
+{
+    g_free((void *)model->caps_by_number);
+    model->cap_number_limit = 2 * ((size_t)number + 1);
+    model->caps_by_number = g_new0(struct cap *, model->cap_number_limit);
+    for (guint i = 0; i < model->caps->len; i++) {
+        struct cap *cap = model->caps->pdata[i];
+        model->caps_by_number[cap->number] = cap;
+    }
+}
+
 struct cap *cap_add(struct model *model, uint16_t number)
 {
-    if (number >= model->cap_number_limit) {
-        size_t limit = max_u64(number + 1U, 2 * model->cap_number_limit);
-        model->caps_by_number = g_renew(struct cap *, (void *)model->caps_by_number, limit);
-        while (model->cap_number_limit < limit)
-            model->caps_by_number[model->cap_number_limit++] = nullptr;
-    }
+    check_limit(LIMIT_CAPS, model->caps->len + 1);
+    if (number >= model->cap_number_limit)
+        make_room_for_cap(model, number);
     struct cap *cap = g_new0(struct cap, 1);
     cap->number = number;
     cap->index = model->caps->len;

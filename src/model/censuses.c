@@ -56,7 +56,7 @@ struct censuses *censuses_new(const struct evl_id_set *ids, const struct evl_hea
         .health = health,
         .labels = named_table_new(sizeof(struct band), nullptr),
         .stacks = named_table_new(sizeof(struct band), nullptr),
-        .addresses = g_hash_table_new(nullptr, nullptr),
+        .addresses = id_table_new(nullptr),
     };
     return censuses;
 }

@@ -1,5 +1,6 @@
 #include "model/sites.h"
 
+#include "support/limits.h"
 #include "support/units.h"
 
 #include <inttypes.h>
@@ -28,7 +29,7 @@ struct sites *sites_new(void)
 {
     struct sites *sites = g_new0(struct sites, 1);
     for (size_t kind = 0; kind < SITE_KIND_COUNT; kind++)
-        sites->by_id[kind] = g_hash_table_new(nullptr, nullptr);
+        sites->by_id[kind] = id_table_new(nullptr);
     sites->all = g_ptr_array_new_with_free_func(g_free);
     sites->texts = g_string_chunk_new(16 * KIB);
 
@@ -51,6 +52,7 @@ void sites_free(struct sites *sites)
 
 struct site *sites_add(struct sites *sites, enum site_kind kind, uint64_t id)
 {
+    check_limit(LIMIT_NAMES, sites->all->len + 1);
     struct site *site = g_new(struct site, 1);
     *site = (struct site){.kind = kind, .index = sites->all->len, .id = id};
     g_ptr_array_add(sites->all, site);
@@ -154,6 +156,6 @@ bool site_is_built_in(const struct site *site)
 struct evl_bytes site_short_location(const struct site *site)
 {
     struct evl_bytes location = site->fields[SITE_LOCATION];
-    const uint8_t *slash = location.data ? memrchr(location.data, '/', location.size) : nullptr;
-    return slash ? bytes_after(location, (size_t)(slash + 1 - location.data)) : location;
+    const char *slash = location.data ? strrchr((const char *)location.data, '/') : nullptr;
+    return slash ? bytes_of(slash + 1) : location;
 }

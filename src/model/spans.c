@@ -5,6 +5,7 @@
 #include "model/spans.h"
 
 #include "model/checkpoint.h"
+#include "support/limits.h"
 
 /* A thread that starts spans for others to stop can have any number open. */
 static constexpr int OWN_SPANS_SEARCHED = 32;
@@ -73,12 +74,18 @@ static uint8_t free_row(const struct spans *spans, const struct open_span *paren
     return (uint8_t)MIN(__builtin_ctzll(~(spans->taken_rows | above)), SPAN_ROWS);
 }
 
+static struct open_span *allocate_span(struct spans *spans)
+{
+    if (spans->spare->len > 0)
+        return g_ptr_array_steal_index_fast(spans->spare, spans->spare->len - 1);
+    check_limit(LIMIT_OPEN_SPANS, spans->model->open_spans + 1);
+    return g_new(struct open_span, 1);
+}
+
 static struct open_span *open_span_new(struct spans *spans, const struct process *process,
                                        struct thread *thread, struct span span)
 {
-    struct open_span *open = spans->spare->len > 0
-                                 ? g_ptr_array_steal_index_fast(spans->spare, spans->spare->len - 1)
-                                 : g_new(struct open_span, 1);
+    struct open_span *open = allocate_span(spans);
     open->of_thread = open->of_key = (GList){.data = open};
     open->key = nullptr;
     open->depth = 1;
@@ -96,7 +103,10 @@ static struct open_span *begin(struct spans *spans, const struct evl_event *even
 {
     struct thread *thread = model_running_thread(spans->model, event);
     const GQueue *outer = thread ? spans_of(spans, thread) : &(GQueue){};
-    spans->deepest = MAX(spans->deepest, outer->length);
+    if (UNLIKELY(outer->length > spans->deepest)) {
+        spans->deepest = outer->length;
+        check_limit(LIMIT_SPAN_DEPTH, spans->deepest + 1);
+    }
     struct span span = {
         .name = name,
         .start_ns = event->time_ns,
@@ -221,6 +231,7 @@ static void on_serial(struct spans *spans, const struct evl_event *event,
 
     if (message->kind == SPAN_END_SERIAL) {
         if (!earlier) {
+            check_limit(LIMIT_OPEN_SPANS, g_hash_table_size(spans->serials) + 1);
             g_hash_table_insert(spans->serials, serial, nullptr);
             spans->stray_ends += model_in_range(spans->model);
         }
@@ -392,7 +403,7 @@ struct spans *spans_new(struct model *model, struct span_prefixes prefixes,
         .slot = model_add_thread_slot(model, sizeof(GQueue)),
         .keys = g_hash_table_new_full(bytes_key_hash, bytes_key_equal, key_free, nullptr),
         .sweep_size = FEWEST_KEYS_TO_SWEEP,
-        .serials = g_hash_table_new(nullptr, nullptr),
+        .serials = id_table_new(nullptr),
         .spare = g_ptr_array_new_with_free_func(g_free),
     };
     if (model_has(model, EVL_USER_MSG) || model_has(model, EVL_USER_BINARY_MSG)) {

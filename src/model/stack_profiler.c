@@ -1,5 +1,6 @@
 /* The call stacks that ghc-stack-profiler 0.4 writes as binary user messages. */
 #include "model/ticks.h"
+#include "support/limits.h"
 
 #include <inttypes.h>
 
@@ -32,16 +33,23 @@ struct annotation {
     struct site *site;
 };
 
+/* The frames so far of a stack that comes in parts. */
+struct parts {
+    GByteArray *frames;
+    size_t depth;
+};
+
 struct stack_messages {
     GHashTable *strings;   /* by id */
     GHashTable *locations; /* by id */
-    GHashTable *parts;     /* by thread: the frames so far of a stack that comes in parts */
+    GHashTable *parts;     /* by thread */
     struct named_table annotations;
 };
 
 static void free_parts(void *parts)
 {
-    g_byte_array_unref(parts);
+    g_byte_array_unref(((struct parts *)parts)->frames);
+    g_free(parts);
 }
 
 static struct stack_messages *messages_of(struct ticks *ticks)
@@ -49,9 +57,9 @@ static struct stack_messages *messages_of(struct ticks *ticks)
     if (!ticks->messages) {
         ticks->messages = g_new(struct stack_messages, 1);
         *ticks->messages = (struct stack_messages){
-            .strings = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free),
-            .locations = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free),
-            .parts = g_hash_table_new_full(nullptr, nullptr, nullptr, free_parts),
+            .strings = id_table_new(g_free),
+            .locations = id_table_new(g_free),
+            .parts = id_table_new(free_parts),
             .annotations = named_table_new(sizeof(struct annotation), nullptr),
         };
     }
@@ -126,20 +134,30 @@ static bool read_stack(struct ticks *ticks, struct evl_payload body, uint64_t ti
     }
 
     struct evl_bytes frames = {body.at, body.left};
-    GByteArray *parts = g_hash_table_lookup(all_parts, thread);
+    struct parts *parts = g_hash_table_lookup(all_parts, thread);
     if (!parts && !is_last) {
-        parts = g_byte_array_sized_new(KIB);
+        check_limit(LIMIT_THREADS, g_hash_table_size(all_parts) + 1);
+        parts = g_new(struct parts, 1);
+        *parts = (struct parts){g_byte_array_new()};
         g_hash_table_insert(all_parts, thread, parts);
     }
     if (parts) {
-        g_byte_array_append(parts, frames.data, (guint)frames.size);
-        frames = (struct evl_bytes){parts->data, parts->len};
+        parts->depth += count;
+        check_limit(LIMIT_STACK_DEPTH, parts->depth);
+        g_byte_array_append(parts->frames, frames.data, (guint)frames.size);
+        frames = (struct evl_bytes){parts->frames->data, parts->frames->len};
     }
     if (is_last) {
         ticks_add(ticks, (struct tick){time_ns, cap}, frames, list_frames);
         g_hash_table_remove(all_parts, thread);
     }
     return true;
+}
+
+static void define(GHashTable *definitions, void *id, void *definition)
+{
+    g_hash_table_insert(definitions, id, definition);
+    check_limit(LIMIT_NAMES, g_hash_table_size(definitions));
 }
 
 static bool read_string(struct ticks *ticks, struct evl_payload body)
@@ -149,8 +167,7 @@ static bool read_string(struct ticks *ticks, struct evl_payload body)
     void *id = id_key(evl_take_U64(&body));
     /* The stated length counts characters and not bytes, and the text is all the rest anyway. */
     evl_take_U16(&body);
-    g_hash_table_insert(messages_of(ticks)->strings, id,
-                        g_strndup((const char *)body.at, body.left));
+    define(messages_of(ticks)->strings, id, g_strndup((const char *)body.at, body.left));
     return true;
 }
 
@@ -163,7 +180,7 @@ static bool read_location(struct ticks *ticks, struct evl_payload body)
     location->row = evl_take_U32(&body);
     location->column = evl_take_U32(&body);
     location->file = evl_take_U64(&body);
-    g_hash_table_insert(messages_of(ticks)->locations, id, location);
+    define(messages_of(ticks)->locations, id, location);
     return true;
 }
 
@@ -180,10 +197,15 @@ static void on_message(void *state, const struct evl_event *event)
         ticks->malformed += !read_location(ticks, body);
 }
 
+const char *annotation_name(const struct ticks *ticks, const struct site *site)
+{
+    return g_hash_table_lookup(ticks->messages->strings, id_key(site->id));
+}
+
 static void define_annotation(struct ticks *ticks, struct frame frame, struct site *site)
 {
     const struct stack_messages *messages = ticks->messages;
-    const char *name = g_hash_table_lookup(messages->strings, id_key(frame.id));
+    const char *name = annotation_name(ticks, site);
     if (!name)
         return;
     site->is_defined = true;

@@ -1,5 +1,7 @@
 #include "model/thread_table.h"
 
+#include "support/limits.h"
+
 static void free_label(struct thread *thread)
 {
     if (thread->label.size >= sizeof thread->short_label)
@@ -21,9 +23,10 @@ void thread_set_label(struct thread *thread, struct evl_bytes label)
 void thread_table_init(struct thread_table *table)
 {
     memset((void *)table->recent, 0, sizeof table->recent);
-    table->older = g_hash_table_new(nullptr, nullptr);
+    table->older = id_table_new(nullptr);
     table->highest = table->highest_older = 0;
     table->spare = g_ptr_array_new();
+    table->allocated = 0;
     table->thread_size = sizeof(struct thread);
 }
 
@@ -37,11 +40,18 @@ void thread_table_free(struct thread_table *table)
     g_hash_table_unref(table->older);
 }
 
+/* Threads are reused, so a new one is needed only when more are alive than ever before. */
+static struct thread *allocate_thread(struct thread_table *table)
+{
+    check_limit(LIMIT_THREADS, ++table->allocated);
+    return g_malloc(table->thread_size);
+}
+
 struct thread *thread_table_add(struct thread_table *table, uint32_t id)
 {
     struct thread *thread = table->spare->len > 0
                                 ? g_ptr_array_steal_index_fast(table->spare, table->spare->len - 1)
-                                : g_malloc(table->thread_size);
+                                : allocate_thread(table);
     memset(thread, 0, table->thread_size);
     thread->id = id;
     table->highest = MAX(table->highest, id);

@@ -13,7 +13,7 @@ struct thread_table {
     GHashTable *older;                     /* those that a newer thread has pushed out */
     uint32_t highest, highest_older;
     GPtrArray *spare;
-    size_t thread_size;
+    size_t allocated, thread_size;
 };
 
 void thread_table_init(struct thread_table *table);

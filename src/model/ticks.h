@@ -47,3 +47,6 @@ typedef void stack_reader(struct ticks *ticks, struct evl_bytes frames, struct c
 
 void ticks_add(struct ticks *ticks, struct tick tick, struct evl_bytes frames, stack_reader *read);
 void stack_messages_free(struct stack_messages *messages);
+
+/* What the log has so far said that a SITE_ANNOTATION is called, or null. */
+const char *annotation_name(const struct ticks *ticks, const struct site *site);

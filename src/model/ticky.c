@@ -1,5 +1,7 @@
 #include "model/ticky.h"
 
+#include "support/limits.h"
+
 #include <inttypes.h>
 
 static void counter_free(void *item)
@@ -17,7 +19,7 @@ struct ticky_counters *ticky_counters_new(struct range range)
     *counters = (struct ticky_counters){
         .range = range,
         .all = g_ptr_array_new_with_free_func(counter_free),
-        .by_address = g_hash_table_new(nullptr, nullptr),
+        .by_address = id_table_new(nullptr),
         .sites = sites_new(),
     };
     return counters;
@@ -36,6 +38,7 @@ static struct ticky_counter *counter_at(struct ticky_counters *counters, uint64_
     struct ticky_counter *counter = g_hash_table_lookup(counters->by_address, id_key(address));
     if (LIKELY(counter))
         return counter;
+    check_limit(LIMIT_NAMES, counters->all->len + 1);
     counter = g_new(struct ticky_counter, 1);
     *counter = (struct ticky_counter){
         .address = address,

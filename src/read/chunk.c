@@ -128,6 +128,7 @@ enum evl_status evl_chunk_load(struct evl_loaded_chunk *loaded, const struct evl
                                                    chunk->size, chunk->offset, error);
     if (status < 0)
         return status;
+    loaded->size = chunk->size;
 
     struct evl_frame frame = {
         .header = index->scanner->headers[chunk->header],

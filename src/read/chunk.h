@@ -25,7 +25,7 @@ struct evl_loaded_chunk {
     struct evl_event *events;
     size_t count, capacity;
     uint8_t *bytes;
-    size_t byte_capacity;
+    size_t size, byte_capacity;
     struct evl_loaded_chunk *next; /* for whoever keeps a list of these */
 };
 

@@ -1,8 +1,13 @@
 #include "read/index.h"
 
+#include <inttypes.h>
+
 /* Sorting keeps about one chunk per cap in memory, and the index has an entry for each chunk. */
 static constexpr uint64_t USUAL_CHUNK_SIZE = 32 * KIB;
 static constexpr uint64_t CHUNKS_BEFORE_GROWTH = 64 * KIB;
+
+/* A sound log of a terabyte has a fifth of these. But damage, or an end marker, also ends one. */
+static constexpr size_t MOST_CHUNKS = 4'000'000;
 
 enum evl_status evl_index_init(struct evl_index *index, struct evl_scanner *scanner)
 {
@@ -54,6 +59,13 @@ static bool chunk_can_take(const struct evl_index *index, const struct evl_event
 
 static bool open_chunk(struct evl_index *index, const struct evl_event *first)
 {
+    if (index->chunk_count == MOST_CHUNKS) {
+        evl_fail(index->scanner->source->error, EVL_ERROR_FORMAT,
+                 "at byte %" PRIu64 " it passes the limit of %zu separate pieces; "
+                 "read it in file order, as `evlog inc` does",
+                 first->offset, MOST_CHUNKS);
+        return false;
+    }
     struct evl_chunk *chunks = array_with_room(index->chunks, &index->chunk_capacity,
                                                index->chunk_count + 1, sizeof *chunks);
     if (!chunks)

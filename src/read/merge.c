@@ -1,10 +1,15 @@
 #include "read/merge.h"
 
+#include <inttypes.h>
+
 static constexpr evl_merge_key NO_EVENT = ~(evl_merge_key)0;
 
 /* Of a key's lower half. That leaves 44 bits for offsets, which are in steps of 8 bytes or more. */
 static constexpr int CURSOR_BITS = 20;
 static constexpr size_t MAX_CURSORS = (size_t)1 << CURSOR_BITS;
+
+/* Loaded, this much of a log takes up to five times as much memory. */
+static constexpr size_t MOST_HELD_SIZE = 512 * MIB;
 
 static inline evl_merge_key key_of(uint64_t time_ns, uint64_t lower_half)
 {
@@ -85,9 +90,6 @@ void evl_merge_free(struct evl_merge *merge)
 static enum evl_status widen(struct evl_merge *merge)
 {
     size_t width = max_u64(2 * merge->width, 2);
-    if (width > MAX_CURSORS)
-        return evl_fail(merge->error, EVL_ERROR_FORMAT,
-                        "over %zu parts of it overlap in time; read it in file order", MAX_CURSORS);
     struct evl_cursor *cursors = reallocarray(merge->cursors, width, sizeof *cursors);
     if (cursors)
         merge->cursors = cursors;
@@ -112,6 +114,11 @@ static enum evl_status start_chunk(struct evl_merge *merge, const struct evl_chu
 {
     while (merge->first_free < merge->width && merge->cursors[merge->first_free].chunk)
         merge->first_free++;
+    if (merge->first_free == MAX_CURSORS || merge->held_size + chunk->size > MOST_HELD_SIZE)
+        return evl_fail(merge->error, EVL_ERROR_FORMAT,
+                        "at byte %" PRIu64 " it passes the limit of %zu MiB, or %zu pieces, that "
+                        "overlap in time; read it in file order, as `evlog inc` does",
+                        chunk->offset, MOST_HELD_SIZE / MIB, MAX_CURSORS);
     if (merge->first_free == merge->width && widen(merge) < 0)
         return merge->error->status;
     if (!merge->spare)
@@ -124,6 +131,7 @@ static enum evl_status start_chunk(struct evl_merge *merge, const struct evl_chu
     if (status < 0 || merge->spare->count == 0)
         return status;
     struct evl_loaded_chunk *loaded = pop_chunk(&merge->spare);
+    merge->held_size += loaded->size;
     size_t number = merge->first_free;
     merge->cursors[number] =
         (struct evl_cursor){loaded->events, loaded->events + loaded->count, loaded};
@@ -185,6 +193,7 @@ static void move_events(struct evl_merge *merge, struct evl_batch *batch, evl_me
         ran_out = next == cursor->end;
         set_leaf(tree, leaf, ran_out ? NO_EVENT : key_of(next->time_ns, lower_half));
         if (ran_out) {
+            merge->held_size -= cursor->chunk->size;
             batch->spent = cursor->chunk;
             cursor->chunk = nullptr;
             merge->first_free = min_u64(merge->first_free, number);

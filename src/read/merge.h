@@ -38,6 +38,7 @@ struct evl_merge {
     struct evl_cursor *cursors;
     size_t width;
     size_t first_free; /* no cursor before it is free */
+    size_t held_size;  /* the bytes of the cursors' chunks */
 
     struct evl_loaded_chunk *spare;
     struct evl_scratch scratch;

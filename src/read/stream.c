@@ -22,7 +22,8 @@ struct evl_stream {
     enum evl_status last_status;    /* EVL_OK until the merge ends */
     bool is_closing;
 
-    struct evl_batch batches[BATCHES];
+    size_t batch_count; /* one is enough with no thread */
+    struct evl_batch batches[];
 };
 
 static void *fill_batches(void *argument)
@@ -51,15 +52,17 @@ static void *fill_batches(void *argument)
 struct evl_stream *evl_stream_open(const struct evl_index *index, struct evl_selection selection,
                                    struct evl_error *error)
 {
-    struct evl_stream *stream = calloc(1, sizeof *stream);
+    size_t batch_count = index->chunk_count >= FEWEST_CHUNKS_FOR_THREAD ? BATCHES : 1;
+    struct evl_stream *stream = calloc(1, sizeof *stream + (batch_count * sizeof *stream->batches));
     if (!stream)
         return nullptr;
+    stream->batch_count = batch_count;
     stream->error = error;
     evl_merge_init(&stream->merge, index, selection, &stream->merge_error);
     pthread_mutex_init(&stream->lock, nullptr);
     pthread_cond_init(&stream->changed, nullptr);
-    stream->has_thread = index->chunk_count >= FEWEST_CHUNKS_FOR_THREAD &&
-                         pthread_create(&stream->thread, nullptr, fill_batches, stream) == 0;
+    stream->has_thread =
+        batch_count > 1 && pthread_create(&stream->thread, nullptr, fill_batches, stream) == 0;
     return stream;
 }
 
@@ -72,7 +75,7 @@ void evl_stream_close(struct evl_stream *stream)
         pthread_mutex_unlock(&stream->lock);
         pthread_join(stream->thread, nullptr);
     }
-    for (size_t i = 0; i < BATCHES; i++)
+    for (size_t i = 0; i < stream->batch_count; i++)
         evl_merge_release(&stream->merge, &stream->batches[i]);
     evl_merge_free(&stream->merge);
     pthread_cond_destroy(&stream->changed);

@@ -146,13 +146,13 @@ void put_event_line(const struct event_printer *printer, struct output *out,
     at = printer->style.pretty_time ? write_pretty_time(at, event->time_ns)
                                     : write_decimal(at, event->time_ns);
     if (event->cap != EVL_NO_CAP) {
-        at = mempcpy(at, ": cap ", strlen(": cap "));
+        at = copy_and_advance(at, ": cap ", strlen(": cap "));
         if (LIKELY(event->cap < 10))
             *at++ = (char)('0' + event->cap);
         else
             at = write_decimal(at, event->cap);
     }
-    out->at = mempcpy(at, ": ", strlen(": "));
+    out->at = copy_and_advance(at, ": ", strlen(": "));
     put_event_text(printer, out, event);
     put_char(out, '\n');
 }

@@ -57,7 +57,7 @@ struct groups *groups_new(void)
     struct groups *groups = g_new0(struct groups, 1);
     groups->text = output_to_memory();
     groups->groups = g_array_new(false, false, sizeof(struct group));
-    groups->positions = g_hash_table_new(nullptr, nullptr);
+    groups->positions = id_table_new(nullptr);
     groups->spill.fd = -1;
     groups->runs = g_array_new(false, false, sizeof(struct run));
     return groups;

@@ -35,7 +35,7 @@ struct labels *labels_new(struct log *log)
 {
     struct labels *labels = g_new(struct labels, 1);
     labels->ahead = pass_begin_with(log, EVL_THREAD_LABEL);
-    labels->by_thread = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free);
+    labels->by_thread = id_table_new(g_free);
     int count = 0;
     while (count < LABELS_AHEAD && read_ahead(labels))
         count++;

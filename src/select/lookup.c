@@ -52,7 +52,7 @@ static void add_labelled(struct log *log, const char *label, GHashTable *threads
 
 GHashTable *find_threads(struct log *log, const char *const *names)
 {
-    GHashTable *threads = g_hash_table_new(nullptr, nullptr);
+    GHashTable *threads = id_table_new(nullptr);
     for (; *names; names++) {
         uint64_t id;
         if (parse_count(*names, &id))

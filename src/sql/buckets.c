@@ -97,7 +97,7 @@ void bucket_add(struct buckets *buckets, struct bucket *bucket, const struct row
         char *at = output_room(out, 2 + sizeof number);
         *at++ = (char)row_column(row, i);
         *at++ = (char)datum->kind;
-        out->at = mempcpy(at, &number, sizeof number);
+        out->at = copy_and_advance(at, &number, sizeof number);
         if (datum_is_text(datum))
             put_bytes(out, datum->text);
     }

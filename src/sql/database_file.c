@@ -1,6 +1,7 @@
 #include "sql/database_file.h"
 
 #include "sql/store.h"
+#include "support/temporaries.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -16,11 +17,13 @@ struct database_file {
 static void open_spool(struct database_file *database)
 {
     g_autofree char *path = g_build_filename(g_get_tmp_dir(), "evlog-XXXXXX", nullptr);
+    add_temporary(path);
     database->spool_fd = g_mkstemp(path);
     if (database->spool_fd < 0)
         fail("cannot create %s: %s", TEMPORARY_NAME, strerror(errno));
     database->store = store_open(path, TEMPORARY_NAME);
     unlink(path);
+    forget_temporary(path);
 }
 
 static void copy_spool(int fd, struct output *out)

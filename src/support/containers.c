@@ -1,7 +1,21 @@
 #include "support/containers.h"
 
+#include "support/limits.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
+
+/* GLib's own hash drops the upper half, and ids that differ only there would all collide. */
+static guint hash_id(const void *key)
+{
+    constexpr guint golden_ratio = 0x9e3779b1;
+    return (guint)id_of_key(key) + (golden_ratio * (guint)(id_of_key(key) >> 32));
+}
+
+GHashTable *id_table_new(GDestroyNotify free_value)
+{
+    return g_hash_table_new_full(hash_id, nullptr, nullptr, free_value);
+}
 
 struct evl_bytes bytes_copy(struct evl_bytes bytes)
 {
@@ -74,6 +88,9 @@ void *named_table_get(struct named_table *table, struct evl_bytes name)
 {
     struct evl_bytes *item = named_table_find(table, name);
     if (!item) {
+        table->name_bytes += name.size;
+        check_limit(LIMIT_NAMES, table->items->len + 1);
+        check_limit(LIMIT_NAME_BYTES, table->name_bytes);
         /* The name follows its item, so that a look-up finds both in one place. */
         item = g_malloc0(table->item_size + name.size + 1);
         uint8_t *copy = (uint8_t *)item + table->item_size;

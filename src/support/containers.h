@@ -7,7 +7,7 @@
 
 static_assert(sizeof(void *) == sizeof(uint64_t), "64-bit ids are kept in pointers");
 
-/* The key of a number, in a table made with g_hash_table_new(nullptr, nullptr). */
+/* The key of a number, in a table made with id_table_new(). */
 static inline void *id_key(uint64_t id)
 {
     return (void *)(uintptr_t)id; /* NOLINT(performance-no-int-to-ptr) */
@@ -17,6 +17,9 @@ static inline uint64_t id_of_key(const void *key)
 {
     return (uintptr_t)key;
 }
+
+/* `free_value` may be null. */
+[[nodiscard]] GHashTable *id_table_new(GDestroyNotify free_value);
 
 /* A copy with a NUL after it, for bytes_free(). */
 [[nodiscard]] struct evl_bytes bytes_copy(struct evl_bytes bytes);
@@ -40,6 +43,7 @@ struct named_table {
     GHashTable *by_name;
     GPtrArray *items; /* in the order of their first use */
     size_t item_size;
+    uint64_t name_bytes;
     GDestroyNotify clear;
 };
 

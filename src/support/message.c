@@ -1,7 +1,9 @@
 #include "support/message.h"
 
+#include "support/limits.h"
 #include "support/text.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -95,11 +97,15 @@ void fail_usage(const char *format, ...)
 
 static void report_glib_error(const char *, GLogLevelFlags, const char *message, void *)
 {
-    fprintf(stderr, "evlog: error: %s\n", strstr(message, "allocat") ? "out of memory" : message);
-    exit(EXIT_FAILED);
+    /* Such as a size that overflows, for which it never asks the allocator. */
+    if (strstr(message, "allocat"))
+        fail_for_memory();
+    fail("%s", message);
 }
 
 void report_failed_allocations(void)
 {
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, report_glib_error, nullptr);
+    /* A limit on file size is then a failed write, as a full disk is. */
+    signal(SIGXFSZ, SIG_IGN);
 }

@@ -22,7 +22,7 @@ typedef void message_taker(const char *text, bool is_error);
  * it. */
 void divert_messages(message_taker *take);
 
-/* Make a failed allocation in GLib end the program with a message, and not with a trap. */
+/* Make GLib's errors, and a limit on file size, end the program with a message and not a signal. */
 void report_failed_allocations(void);
 
 /* Show how far some work has come, if stderr is a terminal and it has taken over half a second. */

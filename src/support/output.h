@@ -44,7 +44,7 @@ static inline struct evl_bytes output_bytes(const struct output *out)
 static inline void put_bytes(struct output *out, struct evl_bytes bytes)
 {
     if (bytes.size > 0)
-        out->at = (char *)mempcpy(output_room(out, bytes.size), bytes.data, bytes.size);
+        out->at = copy_and_advance(output_room(out, bytes.size), bytes.data, bytes.size);
 }
 
 static inline void put_string(struct output *out, const char *string)

@@ -1,22 +1,18 @@
 #include "support/output_file.h"
 
 #include "support/message.h"
+#include "support/temporaries.h"
 #include "support/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 static constexpr mode_t NEW_FILE_MODE = 0666;
-static const int FATAL_SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU, SIGABRT};
-
-/* A data set has a file open for each type of event. A signal handler reads these. */
-enum { MOST_OPEN_FILES = 256 };
-static const char *_Atomic temporaries[MOST_OPEN_FILES];
+static constexpr mode_t NEW_FOLDER_MODE = 0777;
 
 static bool is_standard_stream(const char *path)
 {
@@ -41,58 +37,29 @@ void refuse_to_replace(const char *path, char *const *inputs, size_t input_count
     }
 }
 
-static void remove_temporaries(void)
+/* NOLINTNEXTLINE(misc-no-recursion): once for each part of the path */
+void output_folder_make(const char *path)
 {
-    for (size_t i = 0; i < MOST_OPEN_FILES; i++) {
-        const char *path = temporaries[i];
-        if (path)
-            unlink(path);
-    }
-}
-
-static void replace_temporary(const char *old, const char *path)
-{
-    size_t i = 0;
-    while (temporaries[i] != old) {
-        i++;
-        g_assert(i < MOST_OPEN_FILES);
-    }
-    temporaries[i] = path;
-}
-
-static void remove_temporaries_and_die(int signal_number)
-{
-    remove_temporaries();
-    signal(signal_number, SIG_DFL);
-    raise(signal_number);
-}
-
-static void arrange_clean_up(void)
-{
-    static bool is_arranged;
-    if (is_arranged)
+    if (access(path, F_OK) == 0)
         return;
-    is_arranged = true;
-    atexit(remove_temporaries);
-    /* A limit on file size is then a failed write, with a message. */
-    signal(SIGXFSZ, SIG_IGN);
-    for (size_t i = 0; i < COUNT_OF(FATAL_SIGNALS); i++) {
-        /* Under nohup, a hang-up must stay ignored. */
-        if (signal(FATAL_SIGNALS[i], remove_temporaries_and_die) == SIG_IGN)
-            signal(FATAL_SIGNALS[i], SIG_IGN);
-    }
+    g_autofree char *parent = g_path_get_dirname(path);
+    if (strlen(parent) < strlen(path))
+        output_folder_make(parent);
+    add_temporary(g_strdup(path));
+    /* Another export may be making the same one. */
+    if (mkdir(path, NEW_FOLDER_MODE) != 0 && errno != EEXIST)
+        fail("cannot create %s: %s\nName a folder that you can write to.", path, strerror(errno));
 }
 
 /* It is in the same folder as `path`, because a rename cannot cross file systems. */
 static int create_temporary(struct output_file *file, mode_t mode)
 {
-    arrange_clean_up();
     g_autofree char *folder = g_path_get_dirname(file->path);
     file->temporary_path = g_build_filename(folder, ".evlog-XXXXXX", nullptr);
-    replace_temporary(nullptr, file->temporary_path);
+    add_temporary(file->temporary_path);
     int fd = g_mkstemp_full(file->temporary_path, O_WRONLY | O_CLOEXEC, (int)mode);
     if (fd < 0)
-        replace_temporary(file->temporary_path, nullptr);
+        forget_temporary(file->temporary_path);
     return fd;
 }
 
@@ -127,14 +94,27 @@ struct output_file output_file_open(const char *path, char *const *inputs, size_
     return file;
 }
 
-void output_file_finish(struct output_file *file)
+[[noreturn]] static void fail_to_finish(const struct output_file *file)
+{
+    fail("cannot write to %s: %s", file->name, strerror(errno));
+}
+
+void output_file_close(struct output_file *file)
 {
     int fd = file->out.fd;
     output_close(&file->out);
-    if (close(fd) != 0 || (file->path && rename(file->temporary_path, file->path) != 0))
-        fail("cannot write to %s: %s", file->name, strerror(errno));
+    if (close(fd) != 0)
+        fail_to_finish(file);
+}
+
+void output_file_finish(struct output_file *file)
+{
+    if (file->out.fd >= 0)
+        output_file_close(file);
+    if (file->path && rename(file->temporary_path, file->path) != 0)
+        fail_to_finish(file);
     if (file->path)
-        replace_temporary(file->temporary_path, nullptr);
+        forget_temporary(file->temporary_path);
     g_clear_pointer(&file->temporary_path, g_free);
     g_clear_pointer(&file->path, g_free);
     g_clear_pointer(&file->name, g_free);

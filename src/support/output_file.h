@@ -23,5 +23,11 @@ void refuse_to_replace(const char *path, char *const *inputs, size_t input_count
 [[nodiscard]] struct output_file output_file_open(const char *path, char *const *inputs,
                                                   size_t input_count);
 
-/* Flush it, and give it its name. */
+/* Make a folder and its parents. Those that are still empty when the program ends are removed. */
+void output_folder_make(const char *path);
+
+/* Flush it, but leave it unnamed, so that several files can appear together. */
+void output_file_close(struct output_file *file);
+
+/* Close it, if it is open, and give it its name. */
 void output_file_finish(struct output_file *file);

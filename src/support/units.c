@@ -144,7 +144,9 @@ bool parse_bytes(const char *text, uint64_t *bytes)
 bool parse_count(const char *text, uint64_t *count)
 {
     guint64 value = 0;
-    bool parsed = g_ascii_string_to_unsigned(text, 10, 0, UINT64_MAX, &value, nullptr);
+    /* GLib lets a vertical tab through, and then a minus sign too. */
+    bool parsed = g_ascii_isdigit(*text) &&
+                  g_ascii_string_to_unsigned(text, 10, 0, UINT64_MAX, &value, nullptr);
     *count = value;
     return parsed;
 }

@@ -1,5 +1,7 @@
 #include "validate/state_map.h"
 
+#include "support/limits.h"
+
 static void page_free(void *page)
 {
     g_free(((struct state_page *)page)->entries);
@@ -36,7 +38,7 @@ static struct state_page *make_page(struct state_map *map, uint64_t id)
     if (page)
         return page;
     if (!map->pages)
-        map->pages = g_hash_table_new_full(nullptr, nullptr, nullptr, page_free);
+        map->pages = id_table_new(page_free);
     page = g_new0(struct state_page, 1);
     page->number = id / STATE_PAGE_SIZE;
     g_hash_table_insert(map->pages, id_key(page->number), page);
@@ -60,6 +62,8 @@ void state_map_set(struct state_map *map, uint64_t id, struct state_entry entry)
     struct state_page *page = make_page(map, id);
     if (!page->entries)
         page->entries = g_new(struct state_entry, STATE_PAGE_SIZE);
+    if (!(page->present & bit_of(id)))
+        check_limit(LIMIT_THREADS, ++map->count);
     page->entries[id % STATE_PAGE_SIZE] = entry;
     page->present |= bit_of(id);
     page->retired &= ~bit_of(id);
@@ -70,6 +74,7 @@ void state_map_remove(struct state_map *map, uint64_t id)
     struct state_page *page = find_page(map, id);
     if (!page)
         return;
+    map->count -= (page->present & bit_of(id)) != 0;
     page->present &= ~bit_of(id);
     if (page->present == 0)
         g_clear_pointer(&page->entries, g_free);

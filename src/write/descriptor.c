@@ -1,5 +1,7 @@
 #include "write/descriptor.h"
 
+#include "base/platform.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
@@ -24,12 +26,8 @@ static size_t write_patiently(int fd, struct evl_bytes bytes)
 /* Take away a signal that our own write raised, unless the host had one pending already. */
 static void discard_signal(int signal_number, const sigset_t *pending_before)
 {
-    if (sigismember(pending_before, signal_number))
-        return;
-    sigset_t only;
-    sigemptyset(&only);
-    sigaddset(&only, signal_number);
-    sigtimedwait(&only, nullptr, &(struct timespec){});
+    if (!sigismember(pending_before, signal_number))
+        evl_discard_signal(signal_number);
 }
 
 size_t evl_write_quietly(int fd, struct evl_bytes bytes)

@@ -1,5 +1,6 @@
 #include "write/flusher.h"
 
+#include "base/platform.h"
 #include "base/util.h"
 #include "write/buffers.h"
 #include "write/clock.h"
@@ -29,7 +30,7 @@ static bool sleep_for_interval(void)
     pthread_mutex_lock(&flusher.lock);
     int error = 0;
     while (!flusher.must_stop && error == 0)
-        error = pthread_cond_clockwait(&flusher.told_to_stop, &flusher.lock, CLOCK_MONOTONIC, &due);
+        error = evl_wait_until(&flusher.told_to_stop, &flusher.lock, due);
     bool goes_on = !flusher.must_stop;
     pthread_mutex_unlock(&flusher.lock);
     return goes_on;

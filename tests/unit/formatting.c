@@ -69,12 +69,22 @@ static void text_stays_text(void **)
     assert_int_equal(text_width(bytes_of("こんé")), 5);
 }
 
+static void counts_are_digits_alone(void **)
+{
+    static const char *const wrong[] = {
+        "", " 3", "\v3", "\v-3", "+3", "3 ", "18446744073709551616"};
+    uint64_t count;
+    for (size_t i = 0; i < COUNT_OF(wrong); i++)
+        assert_false(parse_count(wrong[i], &count));
+    assert_true(parse_count("18446744073709551615", &count));
+    assert_int_equal(count, UINT64_MAX);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(decimals_equal_printf),
-        cmocka_unit_test(durations_are_parsed_exactly),
-        cmocka_unit_test(figures_have_three_digits),
+        cmocka_unit_test(decimals_equal_printf),   cmocka_unit_test(durations_are_parsed_exactly),
+        cmocka_unit_test(counts_are_digits_alone), cmocka_unit_test(figures_have_three_digits),
         cmocka_unit_test(text_stays_text),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

@@ -9,6 +9,7 @@ import { zstdDecompressSync } from "node:zlib";
 export const ROOT: string = resolve(import.meta.dirname, "../../..");
 export const BUILD: string = resolve(ROOT, process.env.EVLOG_BUILD ?? "build");
 export const EVLOG: string = join(BUILD, "evlog");
+export const IS_SANITIZED: boolean = BUILD.endsWith("sanitize");
 export const WORKLOADS: string = resolve(ROOT, process.env.EVLOG_WORKLOADS ?? "build/logs/small");
 export const CORPUS: string = resolve(ROOT, "../shared/corpus");
 
