@@ -117,7 +117,7 @@ struct lane *ledger_lane(struct ledger *ledger, uint16_t cap)
     /* A cap that seemed to be alone would be taken to lead every collection that it helps in. */
     tell_of_cap(lane->model, cap == 0);
 
-    ledger->scene->outline.cap_count = max_u64(ledger->scene->outline.cap_count, cap + 1U);
+    scene_add_cap(ledger->scene, cap);
     ledger->lanes_by_number[cap] = lane;
     g_ptr_array_add(ledger->lanes, lane);
     g_ptr_array_sort(ledger->lanes, by_number);

@@ -12,6 +12,7 @@ void scene_init(struct scene *scene)
 {
     *scene = (struct scene){
         .cap_clock_ns = g_new0(uint64_t, EVL_NO_CAP),
+        .cap_numbers = g_array_new(false, false, sizeof(uint16_t)),
         .identity = g_array_new(false, false, sizeof(struct evl_event)),
     };
     scene->outline.cap_latest_ns = scene->cap_clock_ns;
@@ -21,7 +22,14 @@ void scene_init(struct scene *scene)
 void scene_free(struct scene *scene)
 {
     g_free(scene->cap_clock_ns);
+    g_array_unref(scene->cap_numbers);
     g_array_unref(scene->identity);
+}
+
+void scene_add_cap(struct scene *scene, uint16_t cap)
+{
+    scene->outline.cap_count = max_u64(scene->outline.cap_count, cap + 1U);
+    g_array_append_val(scene->cap_numbers, cap);
 }
 
 bool scene_keep_identity(struct scene *scene, const struct evl_event *event)
@@ -56,7 +64,8 @@ void scene_update_model(const struct scene *scene, struct model *model)
     model->outline = scene->outline;
     model->outline.span = span;
     model->next_loss_ns = UINT64_MAX;
-    for (size_t cap = 0; cap < scene->outline.cap_count && !scene->outline.is_complete; cap++) {
+    for (guint i = 0; i < scene->cap_numbers->len && !scene->outline.is_complete; i++) {
+        uint16_t cap = g_array_index(scene->cap_numbers, uint16_t, i);
         if (scene->cap_clock_ns[cap] >= model->now_ns)
             model->next_loss_ns = min_u64(model->next_loss_ns, scene->cap_clock_ns[cap]);
     }

@@ -10,11 +10,15 @@ struct scene {
     struct log_outline outline;
     bool has_events;
     uint64_t *cap_clock_ns; /* by cap number: how far its events are known; the outline's array */
+    GArray *cap_numbers;    /* uint16_t: the caps that have a clock, which may lie far apart */
     GArray *identity;       /* the latest event of each kind that says what the program is */
 };
 
 void scene_init(struct scene *scene);
 void scene_free(struct scene *scene);
+
+/* Once for each cap. */
+void scene_add_cap(struct scene *scene, uint16_t cap);
 
 /* Keep a copy of the event if it is part of the identity, and say whether it is. */
 bool scene_keep_identity(struct scene *scene, const struct evl_event *event);

@@ -191,10 +191,11 @@ enum evl_status evl_index_copy(struct evl_index *copy, const struct evl_index *i
     if (status < 0 || !index->chunk_is_open)
         return status;
     /* The chunk that is still growing has no ids yet, and sorting has moved it. */
-    struct evl_chunk *growing = copy->chunks;
-    while (growing->offset != index->chunks[index->chunk_count - 1].offset)
-        growing++;
-    growing->ids = seen_ids(index);
-    evl_id_set_add_all(&copy->ids, &growing->ids);
+    struct evl_id_set ids = seen_ids(index);
+    for (size_t i = 0; i < copy->chunk_count; i++) {
+        if (copy->chunks[i].offset == index->chunks[index->chunk_count - 1].offset)
+            copy->chunks[i].ids = ids;
+    }
+    evl_id_set_add_all(&copy->ids, &ids);
     return status;
 }

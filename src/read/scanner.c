@@ -194,6 +194,19 @@ static enum evl_status fail_in_first_header(struct evl_scanner *scanner)
                     scanner->health.bytes);
 }
 
+/*
+ * A sound header may start inside one that was cut short, so the search goes on from the next byte.
+ * But headers inside headers could then have the same bytes parsed without end.
+ */
+static void skip_bad_header(struct evl_scanner *scanner, size_t parsed_size)
+{
+    struct evl_frame *frame = &scanner->place.frame;
+    scanner->bad_header_bytes += parsed_size;
+    bool is_affordable = scanner->bad_header_bytes <= frame->offset + (4 * EVL_MAX_HEADER_SIZE);
+    begin_skipping(scanner);
+    evl_frame_skip(frame, is_affordable ? 1 : parsed_size);
+}
+
 static enum evl_status scan_header(struct evl_scanner *scanner)
 {
     struct evl_frame *frame = &scanner->place.frame;
@@ -214,8 +227,7 @@ static enum evl_status scan_header(struct evl_scanner *scanner)
     if (status == EVL_AGAIN)
         return read_more_or_finish(scanner);
     if (status < 0 && !is_first) {
-        begin_skipping(scanner);
-        evl_frame_skip(frame, 1);
+        skip_bad_header(scanner, bytes.size);
         return EVL_OK;
     }
     if (status == EVL_OK)

@@ -32,6 +32,7 @@ struct evl_scanner {
     uint64_t last_time_ns;
     struct evl_problem damage; /* the one being skipped */
     uint64_t nonzero_end;      /* the offset after the last skipped byte that was not zero */
+    uint64_t bad_header_bytes; /* parsed in vain so far */
     struct evl_health health;
 };
 

@@ -57,13 +57,19 @@ bool state_map_is_retired(struct state_map *map, uint64_t id)
     return page && (page->retired & bit_of(id));
 }
 
+/* A page has at least one live thread, and takes about as much memory as the model's thread does.
+ */
+[[gnu::noinline]] static void add_entries(struct state_map *map, struct state_page *page)
+{
+    check_limit(LIMIT_THREADS, ++map->live_pages);
+    page->entries = g_new(struct state_entry, STATE_PAGE_SIZE);
+}
+
 void state_map_set(struct state_map *map, uint64_t id, struct state_entry entry)
 {
     struct state_page *page = make_page(map, id);
-    if (!page->entries)
-        page->entries = g_new(struct state_entry, STATE_PAGE_SIZE);
-    if (!(page->present & bit_of(id)))
-        check_limit(LIMIT_THREADS, ++map->count);
+    if (UNLIKELY(!page->entries))
+        add_entries(map, page);
     page->entries[id % STATE_PAGE_SIZE] = entry;
     page->present |= bit_of(id);
     page->retired &= ~bit_of(id);
@@ -74,10 +80,11 @@ void state_map_remove(struct state_map *map, uint64_t id)
     struct state_page *page = find_page(map, id);
     if (!page)
         return;
-    map->count -= (page->present & bit_of(id)) != 0;
     page->present &= ~bit_of(id);
-    if (page->present == 0)
+    if (page->present == 0 && page->entries) {
         g_clear_pointer(&page->entries, g_free);
+        map->live_pages--;
+    }
     if (page->present == 0 && page->retired == 0) {
         *cached_page(map, id) = nullptr;
         g_hash_table_remove(map->pages, id_key(page->number));

@@ -22,7 +22,7 @@ struct state_page {
 /* {} is empty. */
 struct state_map {
     GHashTable *pages;
-    size_t count; /* of the ids that are present */
+    size_t live_pages; /* those that have entries */
     struct state_page *cache[STATE_CACHE_SIZE];
 };
 

@@ -89,11 +89,14 @@ static void answer_window(struct call *call)
     const char *list = text_parameter(call, "tracks");
     g_auto(GStrv) names = g_strsplit(list ? list : "", ",", 0);
     g_autoptr(GArray) ids = g_array_new(false, false, sizeof(struct track_id));
+    g_autoptr(GHashTable) seen = id_table_new(nullptr);
     for (char **name = names; *name && !call->mistake; name++) {
         struct track_id id = {};
         if (!parse_track_id(*name, &id))
             call->mistake = "tracks";
-        g_array_append_val(ids, id);
+        /* A short request could otherwise ask for the busiest track thousands of times. */
+        if (g_hash_table_add(seen, id_key(((uint64_t)id.kind << 32) | id.number)))
+            g_array_append_val(ids, id);
     }
     if (!call->mistake)
         put_window(call->out, &call->reading, window, ids);

@@ -23,20 +23,31 @@ import {
   u32,
   u64,
 } from "./support/builder.ts";
-import { EVLOG, IS_SANITIZED, lines, type Outcome, ROOT, run, scratch } from "./support/run.ts";
+import {
+  awkward,
+  EVLOG,
+  IS_SANITIZED,
+  lines,
+  type Outcome,
+  ROOT,
+  run,
+  scratch,
+} from "./support/run.ts";
+import { Server } from "./support/viewer.ts";
 
 interface Bounds {
   readonly mebibytes?: number;
+  readonly seconds?: number;
   readonly limits?: string;
 }
 
 /** The sanitizers reserve terabytes, so there the cap is on what is resident. */
 function capped(command: string, log: string, bounds: Bounds = {}): Outcome {
-  const { mebibytes = 128, limits = "" } = bounds;
+  const { mebibytes = 128, seconds = 20, limits = "" } = bounds;
   const cap = IS_SANITIZED
     ? `export ASAN_OPTIONS=exitcode=99:hard_rss_limit_mb=${2 * mebibytes + 300}`
     : `ulimit -d ${mebibytes * 1024}`;
-  const script = `${cap}; ulimit -t 20; EVLOG_LIMITS='${limits}' exec "$0" ${command} < "$1"`;
+  const script = `${cap}; ulimit -t ${IS_SANITIZED ? 20 : seconds}; EVLOG_LIMITS='${limits}' exec "$0" ${command} < "$1"`;
   return run("bash", ["-c", script, EVLOG, log, scratch("out")]);
 }
 
@@ -81,7 +92,8 @@ const LIMITS: readonly [string, (count: number) => Event[], readonly string[]][]
   ["caps", caps, ["summary", "watch --once", "export -f chrome"]],
   ["caps", (n) => many(n, (i) => event(45, i, NO_CAP, u16(i - 1))), ["summary"]],
   ["processes", processes, ["summary"]],
-  ["threads", threads, ["threads", "validate threads", "watch --once", "report -o -"]],
+  ["threads", threads, ["threads", "watch --once", "report -o -"]],
+  ["threads", (n) => many(n, (i) => create(i, 0, 1000 * i)), ["validate threads"]],
   ["names", names, ["spans"]],
   ["names", (n) => many(n - 1, (i) => census(i, [`band ${i}`, "shared"])), ["heap"]],
   [
@@ -222,12 +234,35 @@ test("ids that differ only in their upper halves do not collide", { skip: IS_SAN
     blocks.writeUInt32BE(i, i * size + 34);
   }
   const log = fileWith(Buffer.concat([one.subarray(0, first), blocks, u16(0xffff)]));
-  const outcome = capped('ticky --csv "$1"', log, { mebibytes: 256 });
+  const outcome = capped('ticky --csv "$1"', log, { mebibytes: 256, seconds: 3 });
   assert.equal(lines(outcome.stdout).length, count + 1, outcome.stderr);
+});
+
+test("headers inside headers are parsed only a few times", () => {
+  const type = (size: number): Buffer => Buffer.concat([cstr("etb"), u16(1), u16(0), u32(size)]);
+  const nested = Buffer.concat([type(20), text("hdrbhetb"), type(0), u32(0), cstr("ete")]);
+  const bad = Buffer.concat([text("hdrbhetb"), Buffer.alloc(4_000_000, nested), text("junk")]);
+  const log = fileWith(Buffer.concat([logBytes(caps(1)), bad, bad, bad, logBytes(threads(2))]));
+  const outcome = capped('inc "$1"', log, { seconds: 2 });
+  assert.equal(outcome.status, 3);
+  assert.equal(lines(outcome.stdout).length, 3);
+});
+
+test("watch keeps up with tiny blocks on caps with high numbers", { skip: IS_SANITIZED }, () => {
+  const log = logFile(many(100_000, (i) => start(i, 65534 - (i % 2), 1)));
+  const outcome = capped("watch --once -n 1h -", log, { mebibytes: 256, seconds: 2 });
+  assert.equal(JSON.parse(outcome.stdout).events, 100_000);
+});
+
+test("the viewer answers once for a track that is named many times", async () => {
+  await using server = await Server.start("view", awkward("plain"));
+  const ask = async (tracks: string): Promise<string> =>
+    (await server.fetch("window", { level: 12, count: 4000, tracks })).text();
+  assert.equal(await ask("cap-0,cap-00,gc,cap-0"), await ask("cap-0,gc"));
 });
 
 test("watch keeps up with a new band in every census", { skip: IS_SANITIZED }, () => {
   const log = logFile(many(20_000, (i) => census(i, [`band ${i}`])));
-  const outcome = capped('watch --once "$1" -n 1h', log, { mebibytes: 256 });
+  const outcome = capped('watch --once "$1" -n 1h', log, { mebibytes: 256, seconds: 2 });
   assert.equal(JSON.parse(outcome.stdout).bands[0].name, "band 20000");
 });

@@ -18,8 +18,8 @@ struct log_parts {
     GStringChunk *bytes;
 };
 
-/* With whatever can be read of `log`, which may be nothing. */
-struct log_parts log_parts_of(struct evl_bytes log);
+/* With whatever can be read of `bytes`, which may be nothing. */
+struct log_parts log_parts_of(struct evl_bytes bytes);
 void log_parts_free(struct log_parts *log);
 
 /* An event in today's layout. Its type is declared, if it is new. */
