@@ -6,6 +6,7 @@
 #include <evlog/evlog.h>
 
 static const struct definition ENVIRONMENT[] = {
+    {"EVLOG_LIMITS", "Changes the limits on what a log may hold; see limits.md in the manual"},
     {"NO_COLOR", "If it is set and not empty, there is no colour and no pager"},
     {"PAGER", "The pager for long output on a terminal (default: less)"},
     {"TMPDIR", "Where a pipe or a compressed file is unpacked (default: /tmp)"},
