@@ -11,12 +11,11 @@ import { Splitter } from "./chrome/Splitter.tsx";
 import { Panels } from "./panels/Panels.tsx";
 import { keepPlaceInAddress } from "./state/address.ts";
 import { watchStatus } from "./state/status.ts";
-import { showFailure } from "./state/store.ts";
 import { Timeline } from "./timeline/Timeline.tsx";
 
 keepPlaceInAddress();
 listenToKeys();
-watchStatus().catch(showFailure);
+watchStatus();
 render(
   <>
     <Header />

@@ -191,6 +191,21 @@ test("tables sort and filter, and tracks hide, fold and pin", NEEDS_BROWSER, asy
 });
 
 test(
+  "the page says when the server does not answer, and goes on once it does",
+  NEEDS_BROWSER,
+  async () => {
+    await using server = await Server.start("demo", "seconds");
+    await using tab = await Tab.open(server.url);
+    const message = tab.page.getByText("does not answer");
+    await tab.page.context().setOffline(true);
+    await message.waitFor();
+    await tab.page.context().setOffline(false);
+    await message.waitFor({ state: "detached" });
+    assert.match(tab.complaints.splice(0).join(), /ERR_INTERNET_DISCONNECTED/);
+  },
+);
+
+test(
   "a .hp file has its four charts, and its empty panels say what would fill them",
   NEEDS_BROWSER,
   async () => {

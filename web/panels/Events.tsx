@@ -36,10 +36,12 @@ function useRows(
   useEffect(() => {
     if (shown.key !== wanted && !isBusy.current) {
       isBusy.current = true;
-      eventsFrom(first, count).then((rows) => {
-        isBusy.current = false;
-        setShown({ key: wanted, first, rows });
-      }, showFailure);
+      eventsFrom(first, count)
+        .catch(showFailure)
+        .then((rows = []) => {
+          isBusy.current = false;
+          setShown({ key: wanted, first, rows });
+        });
     }
   });
   return shown;

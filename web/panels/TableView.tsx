@@ -48,7 +48,7 @@ export function Prose({ text }: { text: string }): VNode {
   return <>{parts.map((part, i) => (i % 3 > 0 && part ? <code key={i}>{part}</code> : part))}</>;
 }
 
-export function Absent({ table }: { table: Table }): VNode {
+function Absent({ table }: { table: Table }): VNode {
   return (
     <Card title={table.title}>
       <p class="absent">
@@ -80,8 +80,9 @@ function compare(one: Value, other: Value): number {
 
 function chosenRows(table: Table, filter: string, order: Order | null): Row[] {
   const wanted = filter.toLowerCase();
+  const columns = shownColumns(table);
   const rows = table.rows.filter((row) =>
-    shownColumns(table).some(([column, i]) =>
+    columns.some(([column, i]) =>
       formatValue(valueIn(row[i]), unitOf(row[i], column.unit)).toLowerCase().includes(wanted),
     ),
   );
@@ -191,6 +192,7 @@ function RowsView(props: Props): VNode {
   const [order, setOrder] = useState<Order | null>(null);
   const [showsAll, setShowsAll] = useState(false);
   const rows = chosenRows(table, filter, order);
+  const columns = shownColumns(table);
   const shown = showsAll ? rows : rows.slice(0, FIRST_ROWS);
   const field = (table.rows.length >= FEWEST_ROWS_TO_FILTER || filter !== "") && (
     <input
@@ -211,7 +213,7 @@ function RowsView(props: Props): VNode {
           <tbody>
             {shown.map((row, i) => (
               <tr key={i}>
-                {shownColumns(table).map(([, index]) => (
+                {columns.map(([, index]) => (
                   <CellView key={index} {...props} row={row} index={index} />
                 ))}
               </tr>

@@ -12,6 +12,7 @@ function pageOf(row: number): Promise<readonly EventRow[]> {
   const number = Math.floor(row / EVENTS_PER_PAGE);
   const key = `${state.status?.generation}/${number}`;
   const page = pages.get(key) ?? source.events(number);
+  page.catch(() => pages.delete(key));
   pages.delete(key);
   pages.set(key, page);
   for (const old of [...pages.keys()].slice(0, -KEPT_PAGES)) {

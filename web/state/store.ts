@@ -115,14 +115,17 @@ export function toggle(key: "hidden" | "pinned" | "toggled", id: string): void {
   update({ [key]: list.includes(id) ? list.filter((other) => other !== id) : [...list, id] });
 }
 
+export const CUT_OFF: string =
+  "evlog does not answer\nIf it has stopped, start it again, and open its new address.";
+
 /** For promises that nothing else waits for. */
-export function showFailure(error: unknown): void {
+export function showFailure(error: unknown): undefined {
   if (error instanceof DOMException && error.name === "AbortError") {
     return;
   }
   const isCutOff = error instanceof TypeError && /fetch|network|load/i.test(error.message);
   const text = error instanceof Error ? error.message : String(error);
   update({
-    failure: isCutOff ? "evlog has stopped\nStart it again, and open its new address." : text,
+    failure: isCutOff ? CUT_OFF : text,
   });
 }

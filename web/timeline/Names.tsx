@@ -2,10 +2,16 @@
 import type { VNode } from "preact";
 import { Icon, IconButton } from "../Icon.tsx";
 import { state, toggle, update } from "../state/store.ts";
-import { AXIS_HEIGHT, HEADING_HEIGHT, type Heading, type Layout, type Slot } from "./layout.ts";
+import {
+  AXIS_HEIGHT,
+  HEADING_HEIGHT,
+  type Heading,
+  type Layout,
+  LOWEST_WITH_TEXT,
+  type Slot,
+} from "./layout.ts";
 import type { Row } from "./rows.ts";
 
-const LOWEST_WITH_NAME = 12;
 const THIN_ROWS_PER_NAME = 4;
 
 function hide(row: Row): void {
@@ -18,7 +24,7 @@ function hide(row: Row): void {
 
 function Name({ slot, index }: { slot: Slot; index: number }): VNode {
   const { row } = slot;
-  const isThin = slot.height < LOWEST_WITH_NAME;
+  const isThin = slot.height < LOWEST_WITH_TEXT;
   const classes = ["name", isThin && "thin", isThin && index % THIN_ROWS_PER_NAME !== 0 && "quiet"];
   return (
     <div

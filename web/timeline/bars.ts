@@ -4,11 +4,10 @@ import type { Bar } from "../data/types.ts";
 import { formatDuration } from "../format.ts";
 import { nameColour, textColourOn, threadColour } from "../palette.ts";
 import { type Context, type Frame, fitted, sharp, xOf } from "./frame.ts";
-import type { Slot } from "./layout.ts";
+import { LOWEST_WITH_TEXT, type Slot } from "./layout.ts";
 import type { Row } from "./rows.ts";
 
 const NARROWEST = 3;
-const LOWEST_WITH_TEXT = 12;
 const TICK_HEIGHT = 4;
 const LOWEST_WITH_TICKS = 16;
 

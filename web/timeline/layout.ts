@@ -5,6 +5,7 @@ import { allRows, type Row, type SectionName } from "./rows.ts";
 
 export const AXIS_HEIGHT = 26;
 export const HEADING_HEIGHT = 20;
+export const LOWEST_WITH_TEXT = 12;
 export const SECTIONS: readonly SectionName[] = [
   "Program",
   "Caps",

@@ -2,10 +2,9 @@
 import { state } from "../state/store.ts";
 import { drawTimeline } from "./draw.ts";
 import { contextOf, type Frame, fitted } from "./frame.ts";
-import { AXIS_HEIGHT, HEADING_HEIGHT } from "./layout.ts";
+import { AXIS_HEIGHT, HEADING_HEIGHT, LOWEST_WITH_TEXT } from "./layout.ts";
 
 const NAMES_WIDTH = 150;
-const LOWEST_WITH_NAME = 12;
 
 export function savePicture(frame: Frame): void {
   const canvas = document.createElement("canvas");
@@ -22,7 +21,7 @@ export function savePicture(frame: Frame): void {
     context.fillRect(0, top, NAMES_WIDTH, size);
     context.fillStyle = colour;
     context.fillText(
-      size < LOWEST_WITH_NAME ? "" : fitted(text, NAMES_WIDTH - 16),
+      size < LOWEST_WITH_TEXT ? "" : fitted(text, NAMES_WIDTH - 16),
       8,
       top + size / 2,
     );

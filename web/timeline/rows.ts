@@ -6,7 +6,7 @@ import type { State } from "../state/store.ts";
 
 export type SectionName = "Program" | "Caps" | "Threads" | "Memory" | "Spans" | "Sparks";
 
-export interface Look {
+interface Look {
   readonly section: SectionName;
   readonly height: number;
   readonly help: string;

@@ -10,7 +10,7 @@ import { Stock } from "./stock.ts";
 /** Rows this far above and below the screen are fetched too, so that scrolling shows them at once. */
 const SPARE_HEIGHT = 150;
 
-export interface Elements {
+interface Elements {
   readonly scroller: HTMLElement;
   readonly canvas: HTMLCanvasElement;
   readonly minimap: HTMLCanvasElement;

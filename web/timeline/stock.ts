@@ -36,7 +36,7 @@ function peakOf(row: Row, track: Track): number {
 }
 
 /** A round figure, so that the scale seldom changes while the view moves. */
-export function roundedUp(value: number, isBytes: boolean): number {
+function roundedUp(value: number, isBytes: boolean): number {
   const unit = isBytes ? 1024 ** Math.floor(Math.log2(value) / 10) : 1;
   const power = unit * 10 ** Math.floor(Math.log10(value / unit));
   return power * ([1, 1.5, 2, 3, 4, 5, 7.5].find((step) => step * power >= value * 0.999) ?? 10);
