@@ -12,7 +12,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(archive REQUIRED IMPORTED_TARGET libarchive)
 pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0>=2.74)
-pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd)
+pkg_check_modules(microhttpd REQUIRED libmicrohttpd)
 pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(xxhash REQUIRED libxxhash)
 
@@ -60,8 +60,9 @@ set_source_files_properties(src/write/probes.c PROPERTIES COMPILE_OPTIONS -fno-l
 sources_in(core_sources support model log analysis render select validate edit export sql http live viewer demo)
 add_library(evlog_core STATIC ${core_sources})
 target_include_directories(evlog_core PUBLIC include src)
+target_include_directories(evlog_core SYSTEM PRIVATE ${microhttpd_INCLUDE_DIRS})
 target_link_libraries(evlog_core PUBLIC PkgConfig::glib m
-  PRIVATE evlog_objects evlog_writer_static PkgConfig::microhttpd PkgConfig::pcre2 Threads::Threads)
+  PRIVATE evlog_objects evlog_writer_static ${CMAKE_DL_LIBS} PkgConfig::pcre2 Threads::Threads)
 # The shared libarchive loads libxml2 and ICU, which takes longer than reading a small log does.
 target_link_libraries(evlog_core PRIVATE libarchive.a z lzma zstd bz2 acl)
 include(cmake/Page.cmake)

@@ -18,6 +18,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SECTION haskell)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# The program loads this one only when it starts a server, so it cannot be found like the others.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libmicrohttpd12)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libarchive-dev, xdg-utils")
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/DebianLayout.cmake)
 file(CONFIGURE OUTPUT ${staged}/triggers CONTENT "activate-noawait ldconfig\n")

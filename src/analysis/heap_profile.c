@@ -24,7 +24,8 @@ struct heap_profile *heap_profile_new(struct model *model, const struct evl_heal
     struct censuses *censuses = censuses_new(&model->outline.ids, health);
     censuses->range = model->range;
     /* The model stops soon after its range, perhaps inside a census. */
-    censuses->reaches_log_end &= model->range.to_ns >= model->outline.span.to_ns;
+    censuses->reaches_log_end &=
+        model->outline.is_complete && model->range.to_ns >= model->outline.span.to_ns;
     if (evl_id_set_has_class(&model->outline.ids, EVL_CLASS_HEAP_PROFILE))
         model_observe(model, &CENSUS_OBSERVER, censuses);
     return heap_profile_of(censuses, model_span(model));

@@ -38,15 +38,36 @@ void ranking_add(struct ranking *ranking, const void *item)
 {
     g_array_append_vals(ranking->items, item, 1);
     struct ranked *added = (struct ranked *)ranking_item(ranking, ranking->items->len - 1);
-    if (added->label.data)
-        added->label = bytes_copy(added->label);
+    added->label = bytes_copy_unless_null(added->label);
     if (ranking->items->len / 2 >= ranking->limit)
         ranking_sort(ranking);
 }
 
+static int call_order(const void *a, const void *b, void *order)
+{
+    return (*(GCompareFunc *)order)(a, b);
+}
+
+/* With millions of names and ten rows, most items need only one comparison, with the tenth so far.
+ */
 size_t rank_pointers(GPtrArray *items, GCompareFunc order, size_t limit, struct table *table)
 {
-    g_ptr_array_sort(items, order);
+    void **all = items->pdata;
+    size_t candidates = 0;
+    bool has_threshold = false;
+    for (size_t i = 0; i < items->len; i++) {
+        if (has_threshold && order(&all[i], &all[limit - 1]) >= 0)
+            continue;
+        void *candidate = all[i];
+        all[i] = all[candidates];
+        all[candidates++] = candidate;
+        if (limit > 0 && candidates / 2 >= limit) {
+            g_qsort_with_data(all, (int)candidates, sizeof *all, call_order, &order);
+            candidates = limit;
+            has_threshold = true;
+        }
+    }
+    g_qsort_with_data(all, (int)candidates, sizeof *all, call_order, &order);
     table->omitted_rows = sub_capped(items->len, limit);
     return min_u64(items->len, limit);
 }

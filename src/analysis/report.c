@@ -186,3 +186,30 @@ struct cell report_cell(const struct report *report, const char *path)
     report_find(report, path, &cell);
     return cell;
 }
+
+static const char *kept(struct report *report, const char *text)
+{
+    return text ? g_string_chunk_insert(report->texts, text) : nullptr;
+}
+
+void report_copy_tables(struct report *report, const struct report *from)
+{
+    for (guint i = 0; i < from->tables->len; i++) {
+        const struct table *old = from->tables->pdata[i];
+        struct table *table =
+            report_add_table(report, kept(report, old->key), kept(report, old->title));
+        table->is_record = old->is_record;
+        table->absent = kept(report, old->absent);
+        table->note = kept(report, old->note);
+        table->omitted_rows = old->omitted_rows;
+        for (const struct column *column = old->columns; column < old->columns + old->column_count;
+             column++)
+            ADD_COLUMNS(table, {kept(report, column->key), kept(report, column->title),
+                                column->hide_zeros});
+        for (size_t index = 0; index < table_row_count(old); index++) {
+            struct cell row[MAX_COLUMNS];
+            table_get_row(old, index, row);
+            table_add_cells(table, row, old->column_count);
+        }
+    }
+}

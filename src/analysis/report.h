@@ -124,6 +124,9 @@ struct table *report_add_table(struct report *report, const char *key, const cha
 struct table *report_add_record(struct report *report, const char *key, const char *title);
 [[gnu::format(printf, 2, 3)]] void report_add_note(struct report *report, const char *format, ...);
 
+/* Append copies of the tables of a report that may then be freed. */
+void report_copy_tables(struct report *report, const struct report *from);
+
 /* A string that lasts as long as the report. */
 [[gnu::format(printf, 2, 3)]] const char *report_format(struct report *report, const char *format,
                                                         ...);

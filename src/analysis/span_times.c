@@ -23,7 +23,8 @@ struct span_name {
     struct distribution lengths;
     struct parts parts;
     struct ranking slowest; /* has no items until the name has a finished span */
-    GHashTable *examples;   /* struct example, by length_class(); may be null */
+    struct example first;
+    GHashTable *examples; /* the later ones, by length_class(); null while there are none */
 };
 
 struct instance {
@@ -76,6 +77,10 @@ static uint64_t length_class(uint64_t length_ns)
 static void add_example(struct span_name *name, const struct span *span)
 {
     struct example example = {span->range.from_ns, range_length(span->range), span->thread};
+    if (name->lengths.count == 1) {
+        name->first = example;
+        return;
+    }
     void *class = id_key(length_class(example.length_ns));
     if (!name->examples)
         name->examples = id_table_new(g_free);
@@ -203,20 +208,18 @@ static void report_slowest(const struct span_times *times, const GPtrArray *name
     }
 }
 
+static uint64_t gap_to(const struct example *example, uint64_t length_ns)
+{
+    return max_u64(example->length_ns, length_ns) - min_u64(example->length_ns, length_ns);
+}
+
 static const struct example *nearest_example(const struct span_name *name, uint64_t length_ns)
 {
-    const struct example *nearest = nullptr;
-    uint64_t least_gap = UINT64_MAX;
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, name->examples);
-    for (void *value; g_hash_table_iter_next(&iterator, nullptr, &value);) {
-        const struct example *example = value;
-        uint64_t gap =
-            max_u64(example->length_ns, length_ns) - min_u64(example->length_ns, length_ns);
-        if (gap <= least_gap) {
-            nearest = example;
-            least_gap = gap;
-        }
+    const struct example *nearest = &name->first;
+    g_autoptr(GPtrArray) later = name->examples ? hash_table_values(name->examples) : nullptr;
+    for (guint i = 0; later && i < later->len; i++) {
+        if (gap_to(later->pdata[i], length_ns) < gap_to(nearest, length_ns))
+            nearest = later->pdata[i];
     }
     return nearest;
 }
@@ -231,7 +234,7 @@ static void report_examples(const GPtrArray *names, size_t count, struct table *
     ADD_COLUMNS(table, {"name"}, {"figure"}, {"time_ns"}, {"duration_ns"}, {"thread"});
     for (size_t i = 0; i < count; i++) {
         const struct span_name *name = names->pdata[i];
-        for (size_t k = 0; name->examples && k < COUNT_OF(figures); k++) {
+        for (size_t k = 0; name->lengths.count > 0 && k < COUNT_OF(figures); k++) {
             const struct example *example =
                 nearest_example(name, distribution_percentile(&name->lengths, figures[k].percent));
             ADD_CELLS(table, text_cell(name->name), string_cell(figures[k].key),

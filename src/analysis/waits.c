@@ -55,6 +55,12 @@ static const struct party *party_of(struct waits *waits, struct thread *thread)
     return roles->party;
 }
 
+static const struct party *owner_for(struct waits *waits, const struct thread *blocked)
+{
+    struct thread *owner = model_thread(waits->model, blocked->owner);
+    return owner ? party_of(waits, owner) : party_named(waits, bytes_of("(unknown)"));
+}
+
 static guint hash_wait(const void *key)
 {
     const struct wait *wait = key;
@@ -93,19 +99,18 @@ static void on_thread_change(void *state, const struct thread_change *change)
     struct waits *waits = state;
     struct thread *thread = change->thread;
     struct roles *roles = thread_slot(thread, waits->slot);
-    /* After a checkpoint, a wait can end that was not seen to begin. */
-    if (change->next == THREAD_ON_BLACK_HOLE ||
-        (thread->state == THREAD_ON_BLACK_HOLE && !roles->owner)) {
-        struct thread *owner = model_thread(waits->model, thread->owner);
-        roles->owner = owner ? party_of(waits, owner) : party_named(waits, bytes_of("(unknown)"));
-    }
+    /* Nobody is named before the range, so that the result does not depend on where reading began.
+     */
+    if (change->next == THREAD_ON_BLACK_HOLE)
+        roles->owner = model_in_range(waits->model) ? owner_for(waits, thread) : nullptr;
     if (!thread_state_is_blocked(thread->state) ||
         (!model_in_range(waits->model) && range_length(change->range) == 0) ||
         (!is_wanted(waits, thread) && !is_wanted(waits, change->waker)))
         return;
 
     if (thread->state == THREAD_ON_BLACK_HOLE)
-        add_wait(waits, waits->black_holes, roles->owner, change);
+        add_wait(waits, waits->black_holes, roles->owner ? roles->owner : owner_for(waits, thread),
+                 change);
     if (change->next == THREAD_RUNNABLE && model_in_range(waits->model))
         add_wait(waits, waits->wakeups,
                  change->waker ? party_of(waits, change->waker)
@@ -162,15 +167,9 @@ static int by_blocked_time(const void *a, const void *b)
     return order != 0 ? order : compare_u64(hash_wait(one), hash_wait(other));
 }
 
-static void add_to_list(void *wait, void *, void *list)
-{
-    g_ptr_array_add(list, wait);
-}
-
 static void add_rows(const struct waits *waits, GHashTable *set, struct table *table)
 {
-    g_autoptr(GPtrArray) list = g_ptr_array_new();
-    g_hash_table_foreach(set, add_to_list, list);
+    g_autoptr(GPtrArray) list = hash_table_values(set);
     size_t count = rank_pointers(list, by_blocked_time, waits->options->top, table);
     for (size_t i = 0; i < count; i++) {
         const struct wait *wait = list->pdata[i];

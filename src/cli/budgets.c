@@ -30,6 +30,8 @@ GArray *budgets_wanted(const struct arguments *arguments, bool has_old_run)
                        *text, *text);
         g_array_append_val(budgets, budget);
     }
+    if (budgets->len > 0)
+        output_outlive_closed_pipes();
     return budgets;
 }
 
@@ -50,8 +52,8 @@ static enum exit_code check(const struct budget *budget, const struct report *ol
                     budget->text, budget->figure);
         return EXIT_USAGE;
     case BUDGET_UNRECORDED:
-        print_error("cannot check '%s': %s was not recorded\n`evlog info` tells which flags record "
-                    "what.",
+        print_error("cannot check '%s': %s was not recorded, or its table has no such row\n`evlog "
+                    "info` tells which flags record what.",
                     budget->text, budget->figure);
         return EXIT_FAILED;
     case BUDGET_BROKEN:

@@ -55,6 +55,16 @@ static void add_value(struct arguments *arguments, int code, const char *value)
     g_ptr_array_add(values, (void *)(value ? value : ""));
 }
 
+/* getopt_long() takes any prefix, so that --to could mean --top, and a new option break a script.
+ */
+static void refuse_abbreviation(const struct command *command, const char *name, char *const *argv)
+{
+    const char *word = argv[optarg == argv[optind - 1] ? optind - 2 : optind - 1];
+    int length = (int)strcspn(word, "=");
+    if ((size_t)length != strlen("--") + strlen(name))
+        fail_command(command, "%s has no option %.*s", command->name, length, word);
+}
+
 static void parse_options(struct arguments *arguments, int argc, char **argv)
 {
     const struct command *command = arguments->command;
@@ -72,14 +82,17 @@ static void parse_options(struct arguments *arguments, int argc, char **argv)
     }
 
     const struct option *options = &g_array_index(table, struct option, 0);
-    for (int code; (code = getopt_long(argc, argv, letters->str, options, nullptr)) != -1;) {
+    for (int code, index = -1;
+         (code = getopt_long(argc, argv, letters->str, options, &index)) != -1; index = -1) {
+        if (index >= 0)
+            refuse_abbreviation(command, options[index].name, argv);
         if (code == HELP_OPTION.letter) {
             print_command_help(command);
             exit(EXIT_DONE);
         }
         if (code == ':')
             fail_command(command, "%s needs a value", argv[optind - 1]);
-        if (code == '?' && optopt > 0 && optopt < FIRST_LONG_CODE)
+        if (code == '?' && optopt > 0 && !g_str_has_prefix(argv[optind - 1], "--"))
             fail_command(command, "%s has no option -%c", command->name, optopt);
         if (code == '?')
             fail_command(command, "%s has no option %s", command->name, argv[optind - 1]);
@@ -125,6 +138,22 @@ const char *option_value(const struct arguments *arguments, const struct option_
 {
     const GPtrArray *values = g_hash_table_lookup(arguments->values, option);
     return values ? values->pdata[values->len - 1] : nullptr;
+}
+
+void refuse_both(const struct arguments *arguments, const struct option_spec *one,
+                 const struct option_spec *other)
+{
+    if (has_option(arguments, one) && has_option(arguments, other))
+        fail_command(arguments->command, "choose one of --%s and --%s", one->name, other->name);
+}
+
+void check_one_standard_input(const struct arguments *arguments, char *const *paths, size_t count)
+{
+    size_t uses = 0;
+    for (size_t i = 0; i < count; i++)
+        uses += strcmp(paths[i], "-") == 0;
+    if (uses > 1)
+        fail_command(arguments->command, "only one input can be standard input");
 }
 
 size_t choose(const char *what, const char *word, const char *const *choices)

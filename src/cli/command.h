@@ -69,6 +69,11 @@ static inline const char *last_operand(const struct arguments *arguments)
     return arguments->operands[arguments->operand_count - 1];
 }
 
+/* These two end the program, as wrong usage, if they have to. */
+void refuse_both(const struct arguments *arguments, const struct option_spec *one,
+                 const struct option_spec *other);
+void check_one_standard_input(const struct arguments *arguments, char *const *paths, size_t count);
+
 /* The position of `word` among `choices`, which ends with null. Any other word is wrong usage. */
 size_t choose(const char *what, const char *word, const char *const *choices);
 

@@ -8,6 +8,7 @@ static const struct analysis *const COMPARED[] = {&SUMMARY_ANALYSIS, &PAUSES_ANA
 struct compared compare_logs(const struct arguments *arguments, const char *old_path,
                              const char *new_path, size_t top)
 {
+    check_one_standard_input(arguments, (char *[]){(char *)old_path, (char *)new_path}, 2);
     struct analysis_options options = {.top = SIZE_MAX, .is_for_comparison = true};
     struct compared compared = {.report = report_new()};
     compared.old = analyse(arguments, old_path, options, COMPARED);

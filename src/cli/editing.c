@@ -9,7 +9,9 @@ struct output_file open_log_output(const char *path, char *const *inputs, size_t
 {
     if (strcmp(path, "-") == 0 && stdout_is_terminal())
         fail_usage("standard output is a terminal\nName a file, or pipe the log on.");
-    return output_file_open(path, inputs, input_count);
+    struct output_file file = output_file_open(path, inputs, input_count);
+    output_pack_as(&file.out, path);
+    return file;
 }
 
 struct output_file open_log_output_option(const struct arguments *arguments)

@@ -2,6 +2,7 @@
 #include "cli/completion.h"
 #include "cli/help.h"
 #include "cli/man_pages.h"
+#include "cli/terminal.h"
 
 #include <evlog/evlog.h>
 #include <stdio.h>
@@ -41,7 +42,9 @@ int main(int argc, char **argv)
     if (asks_for_help(word))
         return print_help(argv[2]);
     if (strcmp(word, "--version") == 0) {
-        printf("evlog %s\n", evl_library_version());
+        struct output out = output_to_stdout();
+        put_format(&out, "evlog %s\n", evl_library_version());
+        output_close(&out);
         return EXIT_DONE;
     }
     /* These two are for the shells' scripts and for the build, so the help leaves them out. */

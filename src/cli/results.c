@@ -13,15 +13,17 @@ const struct option_spec TOP_OPTION = {
 const struct option_spec INCLUDE_ENV_OPTION = {
     "include-env", nullptr, "Include the environment that logs up to GHC 8.6 hold"};
 
-static size_t top_wanted(const struct arguments *arguments, size_t usual)
+size_t rows_wanted(const struct arguments *arguments, const struct option_spec *option,
+                   size_t usual)
 {
-    const char *text = option_value(arguments, &TOP_OPTION);
-    uint64_t top = usual;
+    const char *text = option_value(arguments, option);
+    uint64_t rows = usual;
     if (g_strcmp0(text, "all") == 0)
         return SIZE_MAX;
-    if (text && (!parse_count(text, &top) || top == 0))
-        fail_command(arguments->command, "--top %s is not a number of rows, or \"all\"", text);
-    return top;
+    if (text && (!parse_count(text, &rows) || rows == 0))
+        fail_command(arguments->command, "--%s %s is not a number of rows, or \"all\"",
+                     option->name, text);
+    return rows;
 }
 
 struct results results_wanted(const struct arguments *arguments, const char *main_table)
@@ -29,15 +31,14 @@ struct results results_wanted(const struct arguments *arguments, const char *mai
     static const size_t usual_top[] = {
         [FORMAT_TEXT] = 10, [FORMAT_JSON] = 1000, [FORMAT_CSV] = SIZE_MAX};
     struct results results = {.table = option_value(arguments, &TABLE_OPTION)};
-    if (has_option(arguments, &JSON_OPTION) && has_option(arguments, &CSV_OPTION))
-        fail_command(arguments->command, "choose one of --json and --csv");
+    refuse_both(arguments, &JSON_OPTION, &CSV_OPTION);
     if (has_option(arguments, &JSON_OPTION))
         results.format = FORMAT_JSON;
     if (has_option(arguments, &CSV_OPTION))
         results.format = FORMAT_CSV;
     if (results.format == FORMAT_CSV && !results.table)
         results.table = main_table;
-    results.top = top_wanted(arguments, usual_top[results.format]);
+    results.top = rows_wanted(arguments, &TOP_OPTION, usual_top[results.format]);
     return results;
 }
 

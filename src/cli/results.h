@@ -15,6 +15,10 @@ struct results {
     size_t top;        /* how many rows a ranked table may have */
 };
 
+/* The value of an option that takes a number of rows, or "all". */
+size_t rows_wanted(const struct arguments *arguments, const struct option_spec *option,
+                   size_t usual);
+
 /* Check the options, before any work is done. `main_table` is the one that --csv means. */
 struct results results_wanted(const struct arguments *arguments, const char *main_table);
 

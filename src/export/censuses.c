@@ -6,7 +6,7 @@ struct heap_profile *read_named_bands(const struct input *input, const uint64_t 
                                       struct census_extent *extent)
 {
     struct log *log = input->log;
-    struct censuses *censuses = censuses_new(&log->index.ids, &log->scanner.health);
+    struct censuses *censuses = censuses_of_log(log);
     *extent = at_ns ? find_census_at(log, censuses, *at_ns)
                     : find_censuses(log, censuses, input->filter.range);
     struct report *report = report_new();

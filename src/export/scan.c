@@ -1,5 +1,6 @@
 #include "export/scan.h"
 
+#include "log/passes.h"
 struct scan *scan_begin(const struct relation *relation, const struct input *input,
                         struct evl_selection wanted)
 {
@@ -54,8 +55,7 @@ struct model *scan_feed_model(struct scan *scan, const struct observer *observer
 struct model *scan_feed_model_on(struct scan *scan, const struct observer *observer,
                                  struct evl_selection events)
 {
-    if (scan->input->log->index.has_overlapping_streams)
-        input_warn(scan->input, OVERLAP_WARNING);
+    log_warn_of_mixed_runs(scan->input->log);
     scan->model = log_new_model(scan->input->log, scan->input->filter.range);
     if (observer)
         model_observe(scan->model, observer, scan);
@@ -67,12 +67,12 @@ struct model *scan_feed_model_on(struct scan *scan, const struct observer *obser
 void scan_feed_observer(struct scan *scan, struct range range, const struct observer *observer,
                         void *state)
 {
-    struct filter filter = {.range = range};
-    for (size_t i = 0; i < observer->event_id_count; i++)
-        evl_id_set_add(&filter.ids, observer->event_ids[i]);
+    log_warn_of_mixed_runs(scan->input->log);
     scan->observer = observer;
     scan->observer_state = state;
-    scan->pass = pass_begin(scan->input->log, filter_selection(&filter));
+    scan->pass =
+        pass_begin(scan->input->log,
+                   selection_of(range, id_set_of(observer->event_ids, observer->event_id_count)));
     scan->is_feeding = true;
 }
 

@@ -1,10 +1,10 @@
 #include "http/server.h"
 
 #include "base/platform.h"
+#include "http/library.h"
 #include "support/message.h"
 
 #include <errno.h>
-#include <microhttpd.h>
 #include <netdb.h>
 #include <unistd.h>
 
@@ -36,25 +36,25 @@ static void call_handler(const struct http_server *server, struct MHD_Connection
                          const char *path, struct http_reply *reply)
 {
     g_autoptr(GHashTable) query = g_hash_table_new(g_str_hash, g_str_equal);
-    MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, add_to_query, query);
-    int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    mhd.get_connection_values(connection, MHD_GET_ARGUMENT_KIND, add_to_query, query);
+    int socket = mhd.get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
     server->handler(server->state, &(struct http_request){path, query, socket}, reply);
 }
 
 static enum MHD_Result send_reply(struct MHD_Connection *connection, struct http_reply *reply)
 {
     size_t size = output_bytes(&reply->body).size;
-    struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback(
+    struct MHD_Response *response = mhd.create_response_from_buffer_with_free_callback(
         size, output_to_string(&reply->body), g_free);
     if (!response)
         return MHD_NO;
-    MHD_add_response_header(response, "Content-Type", reply->content_type);
-    MHD_add_response_header(response, "Content-Security-Policy", reply->policy);
-    MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
-    MHD_add_response_header(response, "Referrer-Policy", "no-referrer");
-    MHD_add_response_header(response, "Cache-Control", "no-store");
-    enum MHD_Result result = MHD_queue_response(connection, reply->status, response);
-    MHD_destroy_response(response);
+    mhd.add_response_header(response, "Content-Type", reply->content_type);
+    mhd.add_response_header(response, "Content-Security-Policy", reply->policy);
+    mhd.add_response_header(response, "X-Content-Type-Options", "nosniff");
+    mhd.add_response_header(response, "Referrer-Policy", "no-referrer");
+    mhd.add_response_header(response, "Cache-Control", "no-store");
+    enum MHD_Result result = mhd.queue_response(connection, reply->status, response);
+    mhd.destroy_response(response);
     return result;
 }
 
@@ -76,7 +76,7 @@ static enum MHD_Result on_request(void *state, struct MHD_Connection *connection
         .body = output_to_memory(),
         .policy = "default-src 'none'; frame-ancestors 'none'",
     };
-    const char *host = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Host");
+    const char *host = mhd.lookup_connection_value(connection, MHD_HEADER_KIND, "Host");
     if (server->is_on_loopback && !(host && names_loopback(host))) {
         reply.status = HTTP_FORBIDDEN;
         put_format(&reply.body, "Use the address %s.\n", server->origin);
@@ -124,6 +124,7 @@ struct http_server *http_serve(const char *address, uint16_t port, http_handler 
                                void *state)
 {
     address = address ? address : "127.0.0.1";
+    load_microhttpd();
     int fd = listen_on(address, port);
     struct http_server *server = g_new(struct http_server, 1);
     *server = (struct http_server){
@@ -132,7 +133,7 @@ struct http_server *http_serve(const char *address, uint16_t port, http_handler 
         .origin = origin_of(fd, address),
         .is_on_loopback = names_loopback(address),
     };
-    server->daemon = MHD_start_daemon(
+    server->daemon = mhd.start_daemon(
         MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, nullptr,
         nullptr, on_request, server, MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_CONNECTION_LIMIT,
         MAX_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, MHD_OPTION_END);
@@ -148,7 +149,7 @@ const char *http_origin(const struct http_server *server)
 
 void http_stop(struct http_server *server)
 {
-    MHD_stop_daemon(server->daemon);
+    mhd.stop_daemon(server->daemon);
     g_free(server->origin);
     g_free(server);
 }

@@ -43,7 +43,7 @@ static struct thread_marks *marks_of(const struct timeline *timeline, struct thr
 static void on_cap_interval(void *state, const struct cap_interval *interval)
 {
     struct activity *activity = ((struct timeline *)state)->activity;
-    struct lane *lane = activity->ledger->lanes_by_number[interval->cap->number];
+    struct cap_ledger *lane = activity->ledger->lanes_by_number[interval->cap->number];
     if (UNLIKELY(!interval->cap->is_enabled) && interval->state == CAP_IDLE && lane)
         lane->disabled_ns += range_length(interval->range);
     if (interval->state != CAP_WAITING || !lane)

@@ -4,10 +4,10 @@
 
 enum { BATCH_SIZE = 256 };
 
-static void update(struct reading *reading, uint64_t time_ns, uint64_t value)
+static void update(struct gauge *reading, uint64_t time_ns, uint64_t value)
 {
     if (time_ns >= reading->time_ns)
-        *reading = (struct reading){true, time_ns, value};
+        *reading = (struct gauge){true, time_ns, value};
 }
 
 static void add_pause(struct ledger *ledger, size_t kind, struct range pause)
@@ -18,7 +18,7 @@ static void add_pause(struct ledger *ledger, size_t kind, struct range pause)
 
 static void on_cap_interval(void *state, const struct cap_interval *interval)
 {
-    struct lane *lane = state;
+    struct cap_ledger *lane = state;
     if (interval->cap->number != lane->number)
         return;
     lane->told.ns[interval->state] += range_length(interval->range);
@@ -29,7 +29,7 @@ static void on_cap_interval(void *state, const struct cap_interval *interval)
 
 static void on_collection(void *state, const struct collection *collection)
 {
-    struct ledger *ledger = ((struct lane *)state)->ledger;
+    struct ledger *ledger = ((struct cap_ledger *)state)->ledger;
     TOTALS_OBSERVER.collection(&ledger->totals, collection);
     add_pause(ledger, min_u64(collection->stats.gen, MAX_GENERATIONS - 1),
               (struct range){collection->request_ns, collection->end_ns});
@@ -37,7 +37,7 @@ static void on_collection(void *state, const struct collection *collection)
 
 static void on_heap_sample(void *state, const struct heap_sample *sample)
 {
-    struct lane *lane = state;
+    struct cap_ledger *lane = state;
     uint64_t now_ns = lane->model->now_ns;
     if (sample->kind == HEAP_ALLOCATED && !lane->first_allocation.is_known) {
         lane->first_allocation = (struct opening){true, now_ns, .heap = *sample};
@@ -52,7 +52,7 @@ static void on_heap_sample(void *state, const struct heap_sample *sample)
 
 static void on_spark_sample(void *state, const struct spark_sample *sample)
 {
-    struct lane *lane = state;
+    struct cap_ledger *lane = state;
     if (lane->first_sparks.is_known)
         TOTALS_OBSERVER.spark_sample(&lane->ledger->totals, sample);
     else
@@ -66,7 +66,7 @@ static void on_sync_pause(void *ledger, struct range pause)
 
 static void lane_free(void *lane)
 {
-    model_free(((struct lane *)lane)->model);
+    model_free(((struct cap_ledger *)lane)->model);
     g_free(lane);
 }
 
@@ -76,7 +76,7 @@ void ledger_init(struct ledger *ledger, struct scene *scene)
     *ledger = (struct ledger){
         .scene = scene,
         .lanes = g_ptr_array_new_with_free_func(lane_free),
-        .lanes_by_number = g_new0(struct lane *, EVL_NO_CAP + 1),
+        .lanes_by_number = g_new0(struct cap_ledger *, EVL_NO_CAP + 1),
         .syncs = scene_new_model(scene, (struct range){}),
     };
     model_observe(ledger->syncs, &observer, ledger);
@@ -95,10 +95,11 @@ void ledger_free(struct ledger *ledger)
 
 static int by_number(const void *a, const void *b)
 {
-    return compare_u64((*(struct lane *const *)a)->number, (*(struct lane *const *)b)->number);
+    return compare_u64((*(struct cap_ledger *const *)a)->number,
+                       (*(struct cap_ledger *const *)b)->number);
 }
 
-struct lane *ledger_lane(struct ledger *ledger, uint16_t cap)
+struct cap_ledger *ledger_lane(struct ledger *ledger, uint16_t cap)
 {
     static const struct observer observer = {
         .cap_interval = on_cap_interval,
@@ -109,8 +110,8 @@ struct lane *ledger_lane(struct ledger *ledger, uint16_t cap)
     if (ledger->lanes_by_number[cap] || cap == EVL_NO_CAP)
         return ledger->lanes_by_number[cap];
     check_limit(LIMIT_CAPS, ledger->lanes->len + 1);
-    struct lane *lane = g_new(struct lane, 1);
-    *lane = (struct lane){ledger, cap, scene_new_model(ledger->scene, (struct range){})};
+    struct cap_ledger *lane = g_new(struct cap_ledger, 1);
+    *lane = (struct cap_ledger){ledger, cap, scene_new_model(ledger->scene, (struct range){})};
     lane->model->saw_start_up = true;
     model_observe(lane->model, &observer, lane);
     tell_of_cap(lane->model, cap);
@@ -125,7 +126,7 @@ struct lane *ledger_lane(struct ledger *ledger, uint16_t cap)
 }
 
 /* The model asks which events its log has. It must not be misled by those that are yet to come. */
-static void expect_ids(struct lane *lane, const struct evl_id_set *declared)
+static void expect_ids(struct cap_ledger *lane, const struct evl_id_set *declared)
 {
     const struct log_outline *outline = &lane->ledger->scene->outline;
     struct evl_id_set *ids = &lane->model->outline.ids;
@@ -162,7 +163,7 @@ static const enum role ROLES[EVL_ID_COUNT] = {
 };
 
 /* A cap's steps are in time order as they come: GC_END is back-dated only past counters. */
-void lane_take(struct lane *lane, const struct evl_event *events, size_t count,
+void lane_take(struct cap_ledger *lane, const struct evl_event *events, size_t count,
                const struct evl_id_set *declared)
 {
     lane->is_named = true;
@@ -189,23 +190,23 @@ void lane_take(struct lane *lane, const struct evl_event *events, size_t count,
     lane_hear(lane, lane->latest_ns);
 }
 
-static uint64_t clock_of(const struct lane *lane)
+static uint64_t clock_of(const struct cap_ledger *lane)
 {
     return lane->ledger->scene->cap_clock_ns[lane->number];
 }
 
-void lane_hear(struct lane *lane, uint64_t time_ns)
+void lane_hear(struct cap_ledger *lane, uint64_t time_ns)
 {
     lane->ledger->scene->cap_clock_ns[lane->number] = max_u64(clock_of(lane), time_ns);
 }
 
-uint64_t lane_settled_ns(const struct lane *lane)
+uint64_t lane_settled_ns(const struct cap_ledger *lane)
 {
     bool may_go_back = model_cap(lane->model, lane->number)->gc_part != GC_OUTSIDE;
     return may_go_back ? lane->floor_ns : clock_of(lane);
 }
 
-struct lane_work lane_work(const struct lane *lane)
+struct lane_work lane_work(const struct cap_ledger *lane)
 {
     const struct cap *cap = model_cap(lane->model, lane->number);
     struct lane_work work = lane->told;
@@ -217,7 +218,7 @@ struct lane_work lane_work(const struct lane *lane)
 
 static void name_cap(struct ledger *ledger, uint16_t cap)
 {
-    struct lane *lane = ledger_lane(ledger, cap);
+    struct cap_ledger *lane = ledger_lane(ledger, cap);
     if (lane)
         lane->is_named = true;
 }
@@ -239,11 +240,11 @@ void ledger_take_shared(struct ledger *ledger, const struct evl_event *event)
         name_cap(ledger, evl_decode_cap_create(event).cap);
     } else if (scene_keep_identity(ledger->scene, event)) {
         for (guint i = 0; i < ledger->lanes->len; i++)
-            tell_now(((struct lane *)ledger->lanes->pdata[i])->model, *event);
+            tell_now(((struct cap_ledger *)ledger->lanes->pdata[i])->model, *event);
     }
 }
 
-static bool sample_lane(struct lane *lane)
+static bool sample_lane(struct cap_ledger *lane)
 {
     struct lane_work work = lane_work(lane);
     struct range range = {max_u64(lane->marked.range.to_ns, work.range.from_ns), work.range.to_ns};
@@ -274,7 +275,7 @@ void ledger_finish(struct ledger *ledger)
 {
     const struct log_outline *outline = &ledger->scene->outline;
     for (guint i = 0; i < ledger->lanes->len; i++) {
-        struct lane *lane = ledger->lanes->pdata[i];
+        struct cap_ledger *lane = ledger->lanes->pdata[i];
         uint64_t end_ns = outline->is_complete ? outline->span.to_ns : lane->latest_ns;
         ledger->scene->cap_clock_ns[lane->number] = lane->model->outline.span.to_ns = end_ns;
         model_finish(lane->model);
@@ -292,7 +293,7 @@ void ledger_totals(const struct ledger *ledger, const struct model *model, struc
     *totals = ledger->totals;
     totals->model = model;
     for (guint i = 0; i < ledger->lanes->len; i++) {
-        const struct lane *lane = ledger->lanes->pdata[i];
+        const struct cap_ledger *lane = ledger->lanes->pdata[i];
         if (counts(&lane->first_allocation, model))
             TOTALS_OBSERVER.heap_sample(totals, &lane->first_allocation.heap);
         if (counts(&lane->first_sparks, model))
@@ -300,7 +301,7 @@ void ledger_totals(const struct ledger *ledger, const struct model *model, struc
     }
 }
 
-uint64_t lane_allocated_bytes(const struct lane *lane, const struct model *model)
+uint64_t lane_allocated_bytes(const struct cap_ledger *lane, const struct model *model)
 {
     const struct opening *first = &lane->first_allocation;
     return add_capped(lane->told.allocated_bytes, counts(first, model) ? first->heap.bytes : 0);

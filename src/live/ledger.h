@@ -27,7 +27,7 @@ struct opening {
     struct spark_sample sparks;
 };
 
-struct lane {
+struct cap_ledger {
     struct ledger *ledger;
     uint16_t number;
     struct model *model;
@@ -46,7 +46,7 @@ struct lane {
     uint64_t gc_wait_ns, disabled_ns;
 };
 
-struct reading {
+struct gauge {
     bool is_known;
     uint64_t time_ns, value;
 };
@@ -64,11 +64,11 @@ enum { SYNC_PAUSES = MAX_GENERATIONS, PAUSE_KIND_COUNT };
 struct ledger {
     struct scene *scene;
     GPtrArray *lanes; /* by ascending cap */
-    struct lane **lanes_by_number;
+    struct cap_ledger **lanes_by_number;
     struct model *syncs;
 
     struct totals totals; /* without the openings */
-    struct reading sizes[SIZE_KIND_COUNT], megablocks[MEGABLOCKS_COUNT];
+    struct gauge sizes[SIZE_KIND_COUNT], megablocks[MEGABLOCKS_COUNT];
     struct lengths pauses[PAUSE_KIND_COUNT];
     struct distribution new_pauses, recent_pauses;
 };
@@ -78,20 +78,20 @@ void ledger_init(struct ledger *ledger, struct scene *scene);
 void ledger_free(struct ledger *ledger);
 
 /* Null for no cap, and past the limit. */
-struct lane *ledger_lane(struct ledger *ledger, uint16_t cap);
+struct cap_ledger *ledger_lane(struct ledger *ledger, uint16_t cap);
 
 /* Events of the lane's cap, in file order. `declared` are the ids in their header. */
-void lane_take(struct lane *lane, const struct evl_event *events, size_t count,
+void lane_take(struct cap_ledger *lane, const struct evl_event *events, size_t count,
                const struct evl_id_set *declared);
 
 /* The cap has nothing more to say of the time before this. */
-void lane_hear(struct lane *lane, uint64_t time_ns);
+void lane_hear(struct cap_ledger *lane, uint64_t time_ns);
 
 /* Until when no more events are to be expected of it. */
-uint64_t lane_settled_ns(const struct lane *lane);
+uint64_t lane_settled_ns(const struct cap_ledger *lane);
 
 /* From the start of the run, for as far as it has been heard from. */
-struct lane_work lane_work(const struct lane *lane);
+struct lane_work lane_work(const struct cap_ledger *lane);
 
 /* An event of any cap, or of none, that may be about more than its own. */
 void ledger_take_shared(struct ledger *ledger, const struct evl_event *event);
@@ -102,4 +102,4 @@ void ledger_finish(struct ledger *ledger);
 
 /* With the openings, if `model`, a model of the whole run, says that they count. */
 void ledger_totals(const struct ledger *ledger, const struct model *model, struct totals *totals);
-uint64_t lane_allocated_bytes(const struct lane *lane, const struct model *model);
+uint64_t lane_allocated_bytes(const struct cap_ledger *lane, const struct model *model);

@@ -96,7 +96,7 @@ static void expose_caps(struct exposition *page, const struct vitals *vitals,
     const GPtrArray *lanes = vitals->ledger.lanes;
     expose_family(page, METRIC_COUNTER, "ghc_cap_seconds_total", "Each cap's time, by state.");
     for (guint i = 0; i < lanes->len; i++) {
-        const struct lane *lane = lanes->pdata[i];
+        const struct cap_ledger *lane = lanes->pdata[i];
         struct figure cap = plain_number(lane->number);
         struct cap_times times = vitals_cap_times(vitals, lane);
         for (enum cap_state state = 0; state < CAP_STATE_COUNT; state++) {
@@ -108,7 +108,7 @@ static void expose_caps(struct exposition *page, const struct vitals *vitals,
     }
     expose_family(page, METRIC_COUNTER, "ghc_allocated_bytes_total", "Allocation, by cap.");
     for (guint i = 0; i < lanes->len && model_has(model, EVL_HEAP_ALLOCATED); i++) {
-        const struct lane *lane = lanes->pdata[i];
+        const struct cap_ledger *lane = lanes->pdata[i];
         struct figure cap = plain_number(lane->number);
         expose(page, LABELS({"cap", bytes_of(cap.text)}), lane_allocated_bytes(lane, model));
     }
@@ -117,7 +117,7 @@ static void expose_caps(struct exposition *page, const struct vitals *vitals,
 static void expose_memory(struct exposition *page, const struct ledger *ledger)
 {
     const struct {
-        const struct reading *reading;
+        const struct gauge *reading;
         uint64_t unit;
         const char *name, *help;
     } gauges[] = {

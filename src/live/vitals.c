@@ -72,7 +72,8 @@ static void take_late(struct vitals *vitals, const struct evl_event *events, siz
         if (event->time_ns >= vitals->order.frontier_ns)
             continue;
         if (event->id == EVL_CAP_CREATE) {
-            struct lane *lane = ledger_lane(&vitals->ledger, evl_decode_cap_create(event).cap);
+            struct cap_ledger *lane =
+                ledger_lane(&vitals->ledger, evl_decode_cap_create(event).cap);
             if (lane)
                 lane->disabled_ns += event->time_ns - vitals->scene.outline.span.from_ns;
         } else if (needs_order(event)) {
@@ -98,7 +99,7 @@ void vitals_take(struct vitals *vitals, const struct evl_event *events, size_t c
         (struct range){min_u64(span->from_ns, times.from_ns), max_u64(span->to_ns, times.to_ns)};
 
     uint64_t frontier_ns = vitals->order.frontier_ns;
-    struct lane *lane = ledger_lane(&vitals->ledger, events->cap);
+    struct cap_ledger *lane = ledger_lane(&vitals->ledger, events->cap);
     if (lane && times.from_ns < frontier_ns)
         lane->rejoined_ns = frontier_ns;
     if (lane)
@@ -111,7 +112,7 @@ void vitals_take(struct vitals *vitals, const struct evl_event *events, size_t c
 
 void vitals_take_empty_block(struct vitals *vitals, uint16_t cap, uint64_t end_ns)
 {
-    struct lane *lane = ledger_lane(&vitals->ledger, cap);
+    struct cap_ledger *lane = ledger_lane(&vitals->ledger, cap);
     if (lane)
         lane_hear(lane, end_ns);
     vitals->last_news_us = g_get_monotonic_time();
@@ -186,14 +187,14 @@ struct model *vitals_new_model(const struct vitals *vitals)
     struct model *model = scene_new_model(&vitals->scene, vitals->scene.outline.span);
     const GPtrArray *lanes = vitals->ledger.lanes;
     for (guint i = 0; i < lanes->len; i++) {
-        const struct lane *lane = lanes->pdata[i];
+        const struct cap_ledger *lane = lanes->pdata[i];
         if (lane->is_named)
             tell_of_cap(model, lane->number);
     }
     return model;
 }
 
-struct cap_times vitals_cap_times(const struct vitals *vitals, const struct lane *lane)
+struct cap_times vitals_cap_times(const struct vitals *vitals, const struct cap_ledger *lane)
 {
     struct lane_work work = lane_work(lane);
     uint64_t left_ns = range_length(vitals->is_finished ? vitals->scene.outline.span : work.range);

@@ -55,4 +55,4 @@ void vitals_finish(struct vitals *vitals, bool is_complete);
 [[nodiscard]] struct model *vitals_new_model(const struct vitals *vitals);
 
 /* In the four states of the summary. Until the end, only as far as the cap has been heard from. */
-struct cap_times vitals_cap_times(const struct vitals *vitals, const struct lane *lane);
+struct cap_times vitals_cap_times(const struct vitals *vitals, const struct cap_ledger *lane);

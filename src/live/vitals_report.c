@@ -5,22 +5,6 @@
 #include "analysis/thread_names.h"
 #include "support/units.h"
 
-void report_copy_tables(struct report *report, const struct report *from)
-{
-    for (guint i = 0; i < from->tables->len; i++) {
-        const struct table *old = from->tables->pdata[i];
-        struct table *table = report_add_table(report, old->key, old->title);
-        table->is_record = old->is_record;
-        table->absent = old->absent ? report_format(report, "%s", old->absent) : nullptr;
-        table_add_columns(table, old->columns, old->column_count);
-        for (size_t index = 0; index < table_row_count(old); index++) {
-            struct cell row[MAX_COLUMNS];
-            table_get_row(old, index, row);
-            table_add_cells(table, row, old->column_count);
-        }
-    }
-}
-
 static void report_findings(const struct checkup *checkup, struct report *report)
 {
     if (checkup->verdict) {
@@ -46,7 +30,7 @@ void vitals_report_summary(const struct vitals *vitals, struct report *report)
     struct accounting accounting;
     accounting_start(&accounting, model);
     for (guint i = 0; i < vitals->ledger.lanes->len; i++) {
-        const struct lane *lane = vitals->ledger.lanes->pdata[i];
+        const struct cap_ledger *lane = vitals->ledger.lanes->pdata[i];
         if (lane->is_named)
             accounting_add(&accounting, model_cap(model, lane->number),
                            vitals_cap_times(vitals, lane));
@@ -81,7 +65,7 @@ static bool has(const struct vitals *vitals, enum evl_id id)
     return vitals->counts[id] > 0;
 }
 
-static struct cell reading_cell(const struct reading *reading)
+static struct cell reading_cell(const struct gauge *reading)
 {
     return known_if(reading->is_known, bytes_cell(reading->value));
 }
@@ -99,7 +83,7 @@ static void report_recent(const struct vitals *vitals, struct report *report)
                 {"allocated_bytes_per_s"});
     uint64_t rate = 0;
     for (guint i = 0; i < ledger->lanes->len; i++) {
-        const struct lane *lane = ledger->lanes->pdata[i];
+        const struct cap_ledger *lane = ledger->lanes->pdata[i];
         const struct lane_work *work = &lane->recent;
         uint64_t length_ns = range_length(work->range);
         uint64_t gc_ns = work->ns[CAP_COLLECTING] + work->ns[CAP_WAITING];

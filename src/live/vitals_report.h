@@ -8,6 +8,3 @@ void vitals_report_summary(const struct vitals *vitals, struct report *report);
 
 /* What only a watched run has: recent figures, and how much came late. */
 void vitals_report_news(struct vitals *vitals, struct report *report);
-
-/* Copy all the tables of a report that is about to be freed. */
-void report_copy_tables(struct report *report, const struct report *from);

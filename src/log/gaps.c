@@ -9,6 +9,7 @@ static const struct {
     {GAP_AT_END, "evlog:gap=end;"},
     {GAP_INSIDE, "evlog:gap=inside;"},
     {GAP_IN_LIVES, "evlog:gap=lives;"},
+    {GAP_MIXED_RUNS, "evlog:gap=runs;"},
 };
 
 static unsigned gaps_in(struct evl_bytes extension)
@@ -39,6 +40,8 @@ unsigned log_gaps(const struct log *log)
         gaps |= GAP_AT_END;
     if (health->damaged_places > 0 || health->streams > 1)
         gaps |= GAP_INSIDE;
+    if (log->index.has_overlapping_streams)
+        gaps |= GAP_MIXED_RUNS;
     return gaps;
 }
 

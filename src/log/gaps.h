@@ -9,9 +9,10 @@
 
 /* A set of these is their bitwise "or". */
 enum gap : uint8_t {
-    GAP_AT_END = 1 << 0,   /* it was cut short, so some caps' last events are missing */
-    GAP_INSIDE = 1 << 1,   /* it was damaged, or logging was off for a while */
-    GAP_IN_LIVES = 1 << 2, /* some of its threads and tasks come and go unannounced */
+    GAP_AT_END = 1 << 0,     /* it was cut short, so some caps' last events are missing */
+    GAP_INSIDE = 1 << 1,     /* it was damaged, or logging was off for a while */
+    GAP_IN_LIVES = 1 << 2,   /* some of its threads and tasks come and go unannounced */
+    GAP_MIXED_RUNS = 1 << 3, /* it joins logs of different runs, whose times overlap */
 };
 
 /* Those that its header tells of. */

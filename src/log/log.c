@@ -1,6 +1,5 @@
 #include "log/log.h"
 
-#include "base/file.h"
 #include "log/gaps.h"
 #include "log/hp_file.h"
 #include "log/problems.h"
@@ -8,10 +7,9 @@
 #include "support/text.h"
 #include "support/units.h"
 
-#include <errno.h>
 #include <unistd.h>
 
-const char OVERLAP_WARNING[] =
+const char MIXED_RUNS_WARNING[] =
     "it joins logs whose times overlap, so they are of different runs\n"
     "The figures confuse their threads and caps. Read the logs one by one, or join them with "
     "`evlog merge`.";
@@ -82,11 +80,8 @@ void log_take_hp_file(struct log *log)
     log->is_from_hp_file = holds_hp_file(log);
     if (!log->is_from_hp_file)
         return;
-    int fd = evl_temporary_file();
-    if (fd < 0)
-        fail("%s: cannot make a temporary file: %s\nSet TMPDIR to a folder with room.", log->name,
-             strerror(errno));
-    struct output out = output_to_fd(fd, "a temporary file (set TMPDIR to a folder with room)");
+    struct output out = output_to_temporary_file();
+    int fd = out.fd;
     convert_hp_file(&log->source, log->name, &out);
     output_close(&out);
     evl_source_close(&log->source);
@@ -278,9 +273,16 @@ void log_run_model_from(struct log *log, struct model *model, const struct check
     model_finish(model);
 }
 
+void log_warn_of_mixed_runs(struct log *log)
+{
+    /* The viewer's page has a warning of its own. */
+    if (!log->has_told_of_mixed_runs && !log->origin && (log_gaps(log) & GAP_MIXED_RUNS))
+        print_warning("%s: %s", log->name, MIXED_RUNS_WARNING);
+    log->has_told_of_mixed_runs = true;
+}
+
 void log_run_model(struct log *log, struct model *model)
 {
-    if (log->index.has_overlapping_streams)
-        print_warning("%s: %s", log->name, OVERLAP_WARNING);
+    log_warn_of_mixed_runs(log);
     log_run_model_from(log, model, nullptr);
 }

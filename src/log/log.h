@@ -26,6 +26,7 @@ struct log {
     struct evl_index index;
     bool is_from_hp_file;
     bool hides_progress; /* set it while results go to the terminal */
+    bool has_told_of_mixed_runs;
     struct supervisor supervisor;
     struct log *origin; /* of a snapshot, which keeps it open */
 };
@@ -105,5 +106,6 @@ void log_run_model(struct log *log, struct model *model);
 /* The same from a checkpoint, or from the start if it is null, and with no warning. */
 void log_run_model_from(struct log *log, struct model *model, const struct checkpoint *checkpoint);
 
-/* What to say of a log whose index has overlapping streams. */
-extern const char OVERLAP_WARNING[];
+/* Once, if it joins logs of different runs. */
+void log_warn_of_mixed_runs(struct log *log);
+extern const char MIXED_RUNS_WARNING[];

@@ -4,6 +4,9 @@
 #include "log/log.h"
 #include "model/sites.h"
 
+struct evl_id_set id_set_of(const enum evl_id *ids, size_t count);
+struct evl_selection selection_of(struct range range, struct evl_id_set ids);
+
 /* Tell an observer its events in a range, and then that they have ended. It gets no other facts. */
 void log_run_observer(struct log *log, struct range range, const struct observer *observer,
                       void *state);

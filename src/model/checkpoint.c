@@ -112,7 +112,6 @@ struct checkpoint *checkpoint_new(const struct model *model, uint64_t time_ns, b
         .time_ns = time_ns,
         .highest_thread = model->threads.highest,
         .texts = g_string_chunk_new(TEXT_BLOCK_SIZE),
-        .is_whole = is_whole,
         .processes = g_array_new(false, false, sizeof(struct saved_process)),
         .caps = g_array_sized_new(false, false, sizeof(struct saved_cap), model->caps->len),
         .threads = g_array_sized_new(false, false, sizeof(struct saved_thread), threads->len),
@@ -153,19 +152,14 @@ struct evl_bytes checkpoint_label(const struct checkpoint *checkpoint, uint32_t 
     return g_array_index(checkpoint->threads, struct saved_thread, at).label;
 }
 
-static struct evl_bytes copy_of(struct evl_bytes text)
-{
-    return text.data ? bytes_copy(text) : text;
-}
-
 static void restore_process(struct model *model, const struct saved_process *saved)
 {
     struct process *process = process_add(model, saved->copy.capset);
     GPtrArray *caps = process->caps;
     *process = saved->copy;
     process->caps = caps;
-    process->runtime = copy_of(saved->copy.runtime);
-    process->arguments = copy_of(saved->copy.arguments);
+    process->runtime = bytes_copy_unless_null(saved->copy.runtime);
+    process->arguments = bytes_copy_unless_null(saved->copy.arguments);
     process->stopped_ns = 0;
 }
 
@@ -179,7 +173,7 @@ static void restore_cap(struct model *model, const struct saved_cap *saved)
     cap->thread = nullptr;
     cap->runner = nullptr;
     cap->collection.last_cap = model_cap(model, saved->last_cap);
-    cap->collection.last_thread_label = copy_of(cap->collection.last_thread_label);
+    cap->collection.last_thread_label = bytes_copy_unless_null(cap->collection.last_thread_label);
 }
 
 static void restore_thread(struct model *model, const struct saved_thread *saved)
@@ -195,7 +189,7 @@ static void restore_thread(struct model *model, const struct saved_thread *saved
         .stop_status = saved->stop_status,
         .owner = saved->owner,
         .early_waker = saved->early_waker,
-        .cap = model_cap(model, saved->cap),
+        .cap = model->caps_by_number[saved->cap],
         .first_ns = saved->first_ns,
         .since_ns = saved->since_ns,
         .in_spark = saved->in_spark,

@@ -8,9 +8,6 @@ struct checkpoint {
     uint32_t highest_thread; /* no thread with a higher id has been seen */
     GStringChunk *texts;
 
-    /* It has every live thread and open span, and not just the threads that are running. */
-    bool is_whole;
-
     /* For spans.c. */
     GArray *spans;
     unsigned deepest_span;
@@ -23,7 +20,10 @@ struct checkpoint {
 /* About how many bytes a whole checkpoint would take now. */
 size_t checkpoint_estimate(const struct model *model);
 
-/* The model has been fed all the events before `time_ns`, and no others. */
+/*
+ * The model has been fed all the events before `time_ns`, and no others. A whole checkpoint has
+ * every live thread and open span. Any other has just the threads that are running.
+ */
 [[nodiscard]] struct checkpoint *checkpoint_new(const struct model *model, uint64_t time_ns,
                                                 bool is_whole);
 void checkpoint_free(struct checkpoint *checkpoint);

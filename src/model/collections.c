@@ -99,7 +99,7 @@ void note_late_stop(struct model *model, const struct cap *cap, const struct thr
     struct collection *collection = &leader->collection;
     bytes_free(collection->last_thread_label);
     collection->last_thread = thread->id;
-    collection->last_thread_label = thread->label.data ? bytes_copy(thread->label) : thread->label;
+    collection->last_thread_label = bytes_copy_unless_null(thread->label);
     collection->last_cap = cap;
     collection->last_stop_ns = model->now_ns;
 }

@@ -39,8 +39,8 @@ void model_free(struct model *model)
     g_free(model);
 }
 
-static void listen(struct listeners *listeners, bool wanted, const struct observer *observer,
-                   void *state)
+static void add_listener(struct listeners *listeners, bool wanted, const struct observer *observer,
+                         void *state)
 {
     if (!wanted)
         return;
@@ -53,23 +53,23 @@ void model_observe(struct model *model, const struct observer *observer, void *s
 {
     for (size_t i = 0; i < observer->event_id_count; i++)
         model->event_listeners[observer->event_ids[i]] |= (uint16_t)(1U << model->on.event.count);
-    listen(&model->on.event, observer->event != nullptr, observer, state);
-    listen(&model->on.cap_interval, observer->cap_interval != nullptr, observer, state);
+    add_listener(&model->on.event, observer->event != nullptr, observer, state);
+    add_listener(&model->on.cap_interval, observer->cap_interval != nullptr, observer, state);
     for (unsigned from = 0; from < THREAD_STATE_COUNT; from++) {
         bool is_wanted = observer->from_states == 0 || ((observer->from_states >> from) & 1);
-        listen(&model->on.thread_change[from], observer->thread_change && is_wanted, observer,
-               state);
+        add_listener(&model->on.thread_change[from], observer->thread_change && is_wanted, observer,
+                     state);
     }
-    listen(&model->on.thread_new, observer->thread_new != nullptr, observer, state);
-    listen(&model->on.thread_gone, observer->thread_gone != nullptr, observer, state);
-    listen(&model->on.collection, observer->collection != nullptr, observer, state);
-    listen(&model->on.sync_pause, observer->sync_pause != nullptr, observer, state);
-    listen(&model->on.heap_sample, observer->heap_sample != nullptr, observer, state);
-    listen(&model->on.spark_sample, observer->spark_sample != nullptr, observer, state);
-    listen(&model->on.spark, observer->spark != nullptr, observer, state);
-    listen(&model->on.save, observer->save != nullptr, observer, state);
-    listen(&model->on.resume, observer->resume != nullptr, observer, state);
-    listen(&model->on.finish, observer->finish != nullptr, observer, state);
+    add_listener(&model->on.thread_new, observer->thread_new != nullptr, observer, state);
+    add_listener(&model->on.thread_gone, observer->thread_gone != nullptr, observer, state);
+    add_listener(&model->on.collection, observer->collection != nullptr, observer, state);
+    add_listener(&model->on.sync_pause, observer->sync_pause != nullptr, observer, state);
+    add_listener(&model->on.heap_sample, observer->heap_sample != nullptr, observer, state);
+    add_listener(&model->on.spark_sample, observer->spark_sample != nullptr, observer, state);
+    add_listener(&model->on.spark, observer->spark != nullptr, observer, state);
+    add_listener(&model->on.save, observer->save != nullptr, observer, state);
+    add_listener(&model->on.resume, observer->resume != nullptr, observer, state);
+    add_listener(&model->on.finish, observer->finish != nullptr, observer, state);
 }
 
 size_t model_add_thread_slot(struct model *model, size_t size)

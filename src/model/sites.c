@@ -6,7 +6,6 @@
 #include <inttypes.h>
 
 static const char BUILT_IN_LOCATION[] = "<built-in>";
-static constexpr uint8_t CAF_FLAG = 1;
 
 /* GHC's numbering, to which new types have only been appended since info tables were logged. */
 /* clang-format off */
@@ -106,7 +105,6 @@ static void define_cost_centre(struct sites *sites, struct evl_heap_prof_cost_ce
     struct site *site = claim(sites, SITE_COST_CENTRE, definition.cc);
     if (!site)
         return;
-    site->is_caf = definition.flags & CAF_FLAG;
     site_set(sites, site, SITE_NAME, definition.label);
     site_set(sites, site, SITE_MODULE, definition.module);
     site_set(sites, site, SITE_LOCATION, definition.srcloc);

@@ -28,8 +28,7 @@ enum site_field : uint8_t {
 struct site {
     enum site_kind kind;
     bool is_defined; /* until it is, its name is its raw id */
-    bool is_caf;
-    uint32_t index; /* among all the sites, in the order of their first use */
+    uint32_t index;  /* among all the sites, in the order of their first use */
     uint64_t id;
     struct evl_bytes fields[SITE_FIELD_COUNT]; /* null where the log does not say */
 };

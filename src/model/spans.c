@@ -268,7 +268,7 @@ static void on_thread_gone(void *state, struct thread *thread)
     for (GList *link; (link = g_queue_pop_tail_link(spans_of(spans, thread)));) {
         struct open_span *open = link->data;
         model_count_thread_times(spans->model, thread, &open->span.times);
-        open->span.thread_label = thread->label.data ? bytes_copy(thread->label) : thread->label;
+        open->span.thread_label = bytes_copy_unless_null(thread->label);
         open->stopped_ns = stopped_ns_of(spans, open);
         open->thread = nullptr;
         g_queue_push_head_link(&spans->threadless, link);
@@ -350,8 +350,7 @@ static struct open_span *restore_span(struct spans *spans, const struct saved_sp
         .start_ns = saved->start_ns,
         .row = saved->row,
         .thread = saved->thread,
-        .thread_label =
-            saved->thread_label.data ? bytes_copy(saved->thread_label) : saved->thread_label,
+        .thread_label = bytes_copy_unless_null(saved->thread_label),
     };
     struct open_span *open = open_span_new(
         spans, saved->process > 0 ? model->processes->pdata[saved->process - 1] : nullptr,

@@ -75,24 +75,34 @@ void thread_table_remove(struct thread_table *table, struct thread *thread)
     g_ptr_array_add(table->spare, thread);
 }
 
+/* Its id is beside it, so that sorting a million does not have to visit them. */
+struct listed_thread {
+    uint32_t id;
+    struct thread *thread;
+};
+
 static int by_id(const void *a, const void *b)
 {
-    return compare_u64((*(struct thread *const *)a)->id, (*(struct thread *const *)b)->id);
+    return compare_u64(((const struct listed_thread *)a)->id,
+                       ((const struct listed_thread *)b)->id);
 }
 
-static void add_to_list(void *, void *thread, void *list)
+static void add_to_list(void *id, void *thread, void *list)
 {
-    g_ptr_array_add(list, thread);
+    g_array_append_val(list, ((struct listed_thread){(uint32_t)id_of_key(id), thread}));
 }
 
 GPtrArray *thread_table_list(const struct thread_table *table)
 {
-    GPtrArray *list = g_ptr_array_new();
-    g_hash_table_foreach(table->older, add_to_list, list);
+    g_autoptr(GArray) listed = g_array_new(false, false, sizeof(struct listed_thread));
+    g_hash_table_foreach(table->older, add_to_list, listed);
     for (size_t i = 0; i < RECENT_THREADS; i++) {
         if (table->recent[i])
-            g_ptr_array_add(list, table->recent[i]);
+            add_to_list(id_key(table->recent[i]->id), table->recent[i], listed);
     }
-    g_ptr_array_sort(list, by_id);
+    g_array_sort(listed, by_id);
+    GPtrArray *list = g_ptr_array_sized_new(listed->len);
+    for (guint i = 0; i < listed->len; i++)
+        g_ptr_array_add(list, g_array_index(listed, struct listed_thread, i).thread);
     return list;
 }

@@ -55,7 +55,9 @@ static bool has_header_inside(const struct evl_event *event, const uint8_t *end)
 {
     const uint8_t *start = event->payload - evl_head_size(event->type);
     size_t size = min_u64((size_t)(end - start), evl_wire_size(event) + EVL_HEADER_MAGIC_SIZE - 1);
-    return memmem(start, size, EVL_HEADER_MAGIC, EVL_HEADER_MAGIC_SIZE) != nullptr;
+    /* This runs for each block, and memmem() is slow to start. */
+    return memchr(start, EVL_HEADER_MAGIC[0], size) &&
+           memmem(start, size, EVL_HEADER_MAGIC, EVL_HEADER_MAGIC_SIZE);
 }
 
 static enum evl_finding inspect_marker(const struct evl_place *place,

@@ -114,13 +114,8 @@ static void put_group(const struct groups *groups, const struct group *group, st
 
 static void spill_run(struct groups *groups)
 {
-    if (groups->spill.fd < 0) {
-        int fd = evl_temporary_file();
-        if (fd < 0)
-            fail("cannot make a temporary file: %s\nSet TMPDIR to a folder with room.",
-                 strerror(errno));
-        groups->spill = output_to_fd(fd, "a temporary file (set TMPDIR to a folder with room)");
-    }
+    if (groups->spill.fd < 0)
+        groups->spill = output_to_temporary_file();
     sort_groups(groups);
     struct run run = {.offset = groups->spilled};
     for (guint i = 0; i < groups->groups->len; i++) {

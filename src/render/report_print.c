@@ -9,7 +9,7 @@ static void put_number(struct output *out, struct cell cell)
     if (cell.unit == UNIT_FLAG)
         put_string(out, cell.integer ? "true" : "false");
     else if (cell_is_real(cell))
-        put_format(out, "%.6g", cell.real);
+        put_format(out, "%.10g", cell.real);
     else
         put_decimal(out, cell.integer);
 }

@@ -1,6 +1,14 @@
 #include "select/censuses.h"
 
+#include "log/gaps.h"
 #include "log/passes.h"
+
+struct censuses *censuses_of_log(const struct log *log)
+{
+    struct censuses *censuses = censuses_new(&log->index.ids, &log->scanner.health);
+    censuses->reaches_log_end = !(log_gaps(log) & GAP_AT_END);
+    return censuses;
+}
 
 static struct census_extent extent_of(const struct census *census)
 {

@@ -11,6 +11,8 @@ struct census_extent {
     struct range logged;
 };
 
+[[nodiscard]] struct censuses *censuses_of_log(const struct log *log);
+
 /* Those in a range. This also tells `censuses` the breakdown, and which ones are cut off. */
 struct census_extent find_censuses(struct log *log, struct censuses *censuses, struct range range);
 

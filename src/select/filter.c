@@ -1,5 +1,7 @@
 #include "select/filter.h"
 
+#include "log/passes.h"
+
 void filter_free(struct filter *filter)
 {
     g_clear_pointer(&filter->caps, g_hash_table_unref);
@@ -9,11 +11,7 @@ void filter_free(struct filter *filter)
 
 struct evl_selection filter_selection(const struct filter *filter)
 {
-    struct range range = filter->range;
-    if (range_length(range) == 0 && range.to_ns != UINT64_MAX)
-        return (struct evl_selection){};
-    uint64_t last_ns = range.to_ns == UINT64_MAX ? UINT64_MAX : range.to_ns - 1;
-    return (struct evl_selection){range.from_ns, last_ns, filter->ids};
+    return selection_of(filter->range, filter->ids);
 }
 
 struct filtered_pass filtered_pass_begin(struct log *log, const struct filter *filter,

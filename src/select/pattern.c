@@ -26,8 +26,8 @@ struct pattern *pattern_new(const char *expression)
     pcre2_code *code = pcre2_compile((PCRE2_SPTR)expression, PCRE2_ZERO_TERMINATED,
                                      PCRE2_MATCH_INVALID_UTF, &error, &offset, nullptr);
     if (!code)
-        fail_usage("--grep '%s': %s, at character %zu\n"
-                   "It is a Perl-style regular expression. Put \\ before a literal ( [ or *.",
+        fail_usage("the regular expression '%s': %s, at character %zu\n"
+                   "It is in the style of Perl. Put \\ before a literal ( [ or *.",
                    expression, explain(error, buffer, sizeof buffer), offset);
     pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
     struct pattern *pattern = g_new(struct pattern, 1);
@@ -47,6 +47,7 @@ bool pattern_matches(struct pattern *pattern, struct evl_bytes text)
     int result = pcre2_match(pattern->code, text.data, text.size, 0, 0, pattern->match, nullptr);
     PCRE2_UCHAR buffer[128];
     if (result < PCRE2_ERROR_NOMATCH)
-        fail("--grep: %s\nTry a simpler expression.", explain(result, buffer, sizeof buffer));
+        fail("the regular expression: %s\nTry a simpler expression.",
+             explain(result, buffer, sizeof buffer));
     return result >= 0;
 }

@@ -60,7 +60,7 @@ struct database_file *database_file_begin(struct output_file *file,
 void database_file_add(struct database_file *database, const struct input *input)
 {
     for (const struct relation *const *relation = database->relations; *relation; relation++) {
-        struct reading reading = {*relation, input, 1, evl_select_all()};
+        struct table_reading reading = {*relation, input, 1, evl_select_all()};
         store_rows(database->store, &reading, ALL_COLUMNS, false);
         reading_end(&reading);
     }

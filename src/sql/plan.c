@@ -80,12 +80,13 @@ static bool has_only_few_values(const struct relation *relation, column_set colu
     return true;
 }
 
-static void take_order(struct plan *plan, const struct reading *whole, sqlite3_index_info *question)
+static void take_order(struct plan *plan, const struct table_reading *whole,
+                       sqlite3_index_info *question)
 {
     const struct relation *relation = whole->relation;
     if (question->nOrderBy == 0 || question->nOrderBy > MOST_ORDER_TERMS)
         return;
-    struct order order = {.count = (size_t)question->nOrderBy};
+    struct ordering order = {.count = (size_t)question->nOrderBy};
     column_set ordered = 0;
     for (size_t i = 0; i < order.count; i++) {
         order.terms[i] =
@@ -112,7 +113,7 @@ static void take_order(struct plan *plan, const struct reading *whole, sqlite3_i
     }
 }
 
-static uint64_t count_events(const struct reading *whole)
+static uint64_t count_events(const struct table_reading *whole)
 {
     uint64_t count = 0;
     for (size_t i = 0; i < whole->input_count; i++)
@@ -121,7 +122,7 @@ static uint64_t count_events(const struct reading *whole)
 }
 
 /* These only rank the orders of a join. It is best to read events once, and to look up the rest. */
-static double estimate_rows(const struct plan *plan, const struct reading *whole)
+static double estimate_rows(const struct plan *plan, const struct table_reading *whole)
 {
     bool is_events = whole->relation == events_relation();
     double rows = (1000 + (double)count_events(whole)) / (is_events ? 1 : 4);
@@ -137,7 +138,7 @@ static double estimate_rows(const struct plan *plan, const struct reading *whole
     return fmax(1, seeks(plan, whole->relation) ? rows / 100 : rows);
 }
 
-struct plan *plan_new(const struct reading *whole, sqlite3_index_info *question)
+struct plan *plan_new(const struct table_reading *whole, sqlite3_index_info *question)
 {
     const struct relation *relation = whole->relation;
     struct plan *plan = g_new0(struct plan, 1);
@@ -209,7 +210,7 @@ static void narrow_types(struct evl_id_set *ids, GHashTable *names)
     *ids = kept;
 }
 
-static void narrow_logs(struct reading *reading, GHashTable *names)
+static void narrow_logs(struct table_reading *reading, GHashTable *names)
 {
     if (!reading->skips)
         reading->skips = g_new0(bool, reading->input_count);
@@ -218,7 +219,7 @@ static void narrow_logs(struct reading *reading, GHashTable *names)
 }
 
 void plan_narrow(const struct plan *plan, sqlite3_value **values, bool only_constants,
-                 struct reading *reading)
+                 struct table_reading *reading)
 {
     for (size_t i = 0; i < plan->constraint_count; i++) {
         const struct constraint *constraint = &plan->constraints[i];

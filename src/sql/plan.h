@@ -15,7 +15,7 @@ struct constraint {
     bool is_constant; /* a literal, and so the same in every scan */
 };
 
-struct order {
+struct ordering {
     size_t count;
     struct order_term {
         int column;
@@ -27,17 +27,18 @@ struct plan {
     column_set columns;
     struct constraint constraints[MOST_CONSTRAINTS]; /* in the order of a scan's arguments */
     size_t constraint_count;
-    struct order order; /* that the rows were promised in */
-    column_set key;     /* the columns that rows are tallied by, if any; see tally.h */
+    struct ordering order; /* that the rows were promised in */
+    column_set key;        /* the columns that rows are tallied by, if any; see tally.h */
 
     uint64_t scans_before_spill;
     struct store spill; /* see spill.h */
 };
 
 /* Answer SQLite's question. `whole` is a reading of everything, and is not started. */
-[[nodiscard]] struct plan *plan_new(const struct reading *whole, sqlite3_index_info *question);
+[[nodiscard]] struct plan *plan_new(const struct table_reading *whole,
+                                    sqlite3_index_info *question);
 void plan_free(void *plan);
 
 /* Narrow a reading by the values of the constraints, or only by those that are constant. */
 void plan_narrow(const struct plan *plan, sqlite3_value **values, bool only_constants,
-                 struct reading *reading);
+                 struct table_reading *reading);

@@ -1,6 +1,6 @@
 #include "sql/reading.h"
 
-static void end_input(struct reading *reading)
+static void end_input(struct table_reading *reading)
 {
     struct scan *scan = g_steal_pointer(&reading->scan);
     if (reading->has_warned && !*reading->has_warned)
@@ -8,7 +8,7 @@ static void end_input(struct reading *reading)
     scan_end(scan);
 }
 
-const struct row *reading_next(struct reading *reading)
+const struct row *reading_next(struct table_reading *reading)
 {
     for (; reading->position < reading->input_count; reading->position++) {
         if (UNLIKELY(!reading->scan)) {
@@ -25,7 +25,7 @@ const struct row *reading_next(struct reading *reading)
     return nullptr;
 }
 
-void reading_end(struct reading *reading)
+void reading_end(struct table_reading *reading)
 {
     g_clear_pointer(&reading->scan, scan_end);
     g_clear_pointer(&reading->skips, g_free);

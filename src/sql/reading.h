@@ -3,7 +3,7 @@
 
 #include "export/scan.h"
 
-struct reading {
+struct table_reading {
     const struct relation *relation;
     const struct input *inputs;
     size_t input_count;
@@ -16,11 +16,11 @@ struct reading {
 };
 
 /* Null at the end. The row lasts until the next call. */
-const struct row *reading_next(struct reading *reading);
-void reading_end(struct reading *reading);
+const struct row *reading_next(struct table_reading *reading);
+void reading_end(struct table_reading *reading);
 
 /* SQLite joins the results of an OR by these, so a row has the same one in any reading. */
-static inline int64_t reading_row_id(const struct reading *reading, const struct row *row)
+static inline int64_t reading_row_id(const struct table_reading *reading, const struct row *row)
 {
     constexpr int bits_within_log = 44;
     return (int64_t)((reading->position << bits_within_log) + row->id);

@@ -40,7 +40,7 @@ static void create_index(const struct plan *plan, const struct relation *relatio
     store_run(plan->spill, sql);
 }
 
-void spill_fill(struct plan *plan, struct reading *reading)
+void spill_fill(struct plan *plan, struct table_reading *reading)
 {
     /* A table needs a column, even if the query only counts its rows. */
     column_set columns = plan->columns ? plan->columns : column_set_of(LOG_COLUMN);

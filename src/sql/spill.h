@@ -7,7 +7,7 @@
 #include "sql/plan.h"
 
 /* Copy the plan's columns of these rows into `plan->spill`. */
-void spill_fill(struct plan *plan, struct reading *reading);
+void spill_fill(struct plan *plan, struct table_reading *reading);
 
 /* A statement that gives each column, of which the unused ones are null, and then the row's id. */
 [[nodiscard]] sqlite3_stmt *spill_prepare(const struct plan *plan, const struct relation *relation);

@@ -82,7 +82,8 @@ static sqlite3_stmt *prepare_insert(struct store store, const struct relation *r
     return insert;
 }
 
-void store_rows(struct store store, struct reading *reading, column_set columns, bool keeps_ids)
+void store_rows(struct store store, struct table_reading *reading, column_set columns,
+                bool keeps_ids)
 {
     sqlite3_stmt *insert = prepare_insert(store, reading->relation, columns);
     for (const struct row *row; (row = reading_next(reading));) {

@@ -40,4 +40,5 @@ void store_run(struct store store, const char *sql);
 [[nodiscard]] char *table_declaration(const struct relation *relation, column_set columns);
 
 /* Add the rows of a reading to the table that was declared in the same way. */
-void store_rows(struct store store, struct reading *reading, column_set columns, bool keeps_ids);
+void store_rows(struct store store, struct table_reading *reading, column_set columns,
+                bool keeps_ids);

@@ -9,7 +9,7 @@ struct group {
 };
 
 struct tally {
-    const struct order *order;
+    const struct ordering *order;
     struct named_table groups;
     struct buckets *buckets; /* null if the key is all that the query uses */
 
@@ -73,7 +73,7 @@ static int compare_groups(const void *a, const void *b, void *context)
     return 0;
 }
 
-struct tally *tally_new(struct reading *reading, const struct plan *plan)
+struct tally *tally_new(struct table_reading *reading, const struct plan *plan)
 {
     struct tally *tally = g_new0(struct tally, 1);
     tally->order = &plan->order;

@@ -10,7 +10,7 @@
 struct tally;
 
 /* This reads to the end. */
-[[nodiscard]] struct tally *tally_new(struct reading *reading, const struct plan *plan);
+[[nodiscard]] struct tally *tally_new(struct table_reading *reading, const struct plan *plan);
 void tally_free(struct tally *tally);
 
 /* The rows in the plan's order, with only its columns. Null at the end. */

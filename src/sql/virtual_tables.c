@@ -6,7 +6,7 @@
 
 struct virtual_table {
     sqlite3_vtab base;
-    struct reading whole; /* never started: each scan narrows a copy */
+    struct table_reading whole; /* never started: each scan narrows a copy */
     GPtrArray *plans;
     bool has_warned;
 };
@@ -15,7 +15,7 @@ struct virtual_table {
 struct cursor {
     sqlite3_vtab_cursor base;
     const struct plan *plan;
-    struct reading reading;
+    struct table_reading reading;
     struct tally *tally;
     sqlite3_stmt *spilled;
     const struct row *row;
@@ -26,12 +26,12 @@ static int connect_table(sqlite3 *database, void *whole, int, const char *const 
                          sqlite3_vtab **result, char **)
 {
     g_autofree char *declaration =
-        table_declaration(((struct reading *)whole)->relation, ALL_COLUMNS);
+        table_declaration(((struct table_reading *)whole)->relation, ALL_COLUMNS);
     int status = sqlite3_declare_vtab(database, declaration);
     if (status != SQLITE_OK)
         return status;
     struct virtual_table *table = g_new0(struct virtual_table, 1);
-    table->whole = *(struct reading *)whole;
+    table->whole = *(struct table_reading *)whole;
     table->whole.has_warned = &table->has_warned;
     table->plans = g_ptr_array_new_with_free_func(plan_free);
     *result = &table->base;
@@ -159,7 +159,7 @@ void add_virtual_tables(sqlite3 *database, const struct input *inputs, size_t in
         .xRowid = get_row_id,
     };
     for (const struct relation *const *relation = all_relations(); *relation; relation++) {
-        struct reading whole = {*relation, inputs, input_count, evl_select_all()};
+        struct table_reading whole = {*relation, inputs, input_count, evl_select_all()};
         sqlite3_create_module_v2(database, (*relation)->name, &module,
                                  g_memdup2(&whole, sizeof whole), g_free);
     }

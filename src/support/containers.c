@@ -39,6 +39,18 @@ struct evl_bytes bytes_in_chunk(GStringChunk *chunk, struct evl_bytes bytes)
     return (struct evl_bytes){(const uint8_t *)copy, bytes.size};
 }
 
+static void add_value(void *, void *value, void *values)
+{
+    g_ptr_array_add(values, value);
+}
+
+GPtrArray *hash_table_values(GHashTable *table)
+{
+    GPtrArray *values = g_ptr_array_sized_new(g_hash_table_size(table));
+    g_hash_table_foreach(table, add_value, values);
+    return values;
+}
+
 int bytes_compare(struct evl_bytes a, struct evl_bytes b)
 {
     size_t shared = min_u64(a.size, b.size);

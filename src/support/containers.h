@@ -25,6 +25,14 @@ static inline uint64_t id_of_key(const void *key)
 [[nodiscard]] struct evl_bytes bytes_copy(struct evl_bytes bytes);
 void bytes_free(struct evl_bytes bytes);
 
+static inline struct evl_bytes bytes_copy_unless_null(struct evl_bytes bytes)
+{
+    return bytes.data ? bytes_copy(bytes) : bytes;
+}
+
+/* In no order. The table keeps them. */
+[[nodiscard]] GPtrArray *hash_table_values(GHashTable *table);
+
 /* The same, but it lasts as long as the chunk. Null stays null. */
 struct evl_bytes bytes_in_chunk(GStringChunk *chunk, struct evl_bytes bytes);
 

@@ -37,6 +37,22 @@ struct output output_to_memory(void)
     return output_new(FIRST_MEMORY_SIZE, -1, nullptr);
 }
 
+struct output output_to_temporary_file(void)
+{
+    int fd = evl_temporary_file();
+    if (fd < 0)
+        fail("cannot make a temporary file: %s\nSet TMPDIR to a folder with room.",
+             strerror(errno));
+    return output_to_fd(fd, "a temporary file (set TMPDIR to a folder with room)");
+}
+
+static bool outlives_closed_pipes;
+
+void output_outlive_closed_pipes(void)
+{
+    outlives_closed_pipes = true;
+}
+
 [[noreturn]] static void fail_to_write(const struct output *out)
 {
     /* Whoever closed the pipe has seen enough. */
@@ -59,8 +75,9 @@ void output_flush(struct output *out)
     if (out->fd < 0)
         return;
     struct evl_bytes bytes = output_bytes(out);
-    if (!(out->packer ? packer_write(out->packer, bytes)
-                      : evl_write_all(out->fd, bytes.data, bytes.size)))
+    bool is_written = out->packer ? packer_write(out->packer, bytes)
+                                  : evl_write_all(out->fd, bytes.data, bytes.size);
+    if (!is_written && !(errno == EPIPE && outlives_closed_pipes))
         fail_to_write(out);
     out->at = out->start;
 }

@@ -14,6 +14,13 @@ struct output {
 
 struct output output_to_fd(int fd, const char *name);
 struct output output_to_memory(void);
+
+/* To a new file that has no name. Its descriptor is the caller's to close. */
+struct output output_to_temporary_file(void);
+
+/* Where SIGPIPE is ignored, a closed pipe ends the program with 0. After this it does not. */
+void output_outlive_closed_pipes(void);
+
 void output_flush(struct output *out);
 
 /* Before the first write: compress everything, if the end of this name says so. See packer.h. */

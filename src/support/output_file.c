@@ -24,6 +24,11 @@ static bool find_file(const char *path, int standard_fd, struct stat *status)
     return (is_standard_stream(path) ? fstat(standard_fd, status) : stat(path, status)) == 0;
 }
 
+static bool is_same_file(const struct stat *one, const struct stat *other)
+{
+    return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
+}
+
 void refuse_to_replace(const char *path, char *const *inputs, size_t input_count)
 {
     struct stat output;
@@ -31,8 +36,7 @@ void refuse_to_replace(const char *path, char *const *inputs, size_t input_count
         return;
     for (size_t i = 0; i < input_count; i++) {
         struct stat input;
-        if (find_file(inputs[i], STDIN_FILENO, &input) && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
+        if (find_file(inputs[i], STDIN_FILENO, &input) && is_same_file(&input, &output))
             fail_usage("the output %s is also an input\nGive the output another name.", path);
     }
 }
@@ -72,6 +76,8 @@ static char *resolved_path(const char *path)
 
 struct output_file output_file_open(const char *path, char *const *inputs, size_t input_count)
 {
+    if (*path == '\0')
+        fail_usage("the output needs a name\nGive a file, or - for standard output.");
     refuse_to_replace(path, inputs, input_count);
     struct output_file file = {
         .name = text_for_terminal(bytes_of(is_standard_stream(path) ? "standard output" : path)),
@@ -79,7 +85,10 @@ struct output_file output_file_open(const char *path, char *const *inputs, size_
     struct stat old;
     bool exists = stat(path, &old) == 0;
     int fd;
-    if (is_standard_stream(path)) {
+    struct stat standard;
+    /* It may be /dev/stdout, and a file that the shell is adding to. */
+    if (is_standard_stream(path) ||
+        (exists && fstat(STDOUT_FILENO, &standard) == 0 && is_same_file(&old, &standard))) {
         fd = dup(STDOUT_FILENO);
     } else if (exists && !S_ISREG(old.st_mode)) {
         fd = open(path, O_WRONLY | O_CLOEXEC);

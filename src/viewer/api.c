@@ -108,7 +108,7 @@ static void answer_row(struct call *call)
     uint32_t thread = (uint32_t)number_parameter(call, "thread", 0, UINT32_MAX);
     if (call->mistake)
         return;
-    struct row *row = row_acquire(&call->reading, thread, text_parameter(call, "group"));
+    struct subject_row *row = row_acquire(&call->reading, thread, text_parameter(call, "group"));
     if (row) {
         put_row_window(call->out, &call->reading, window, row);
         row_release(row);

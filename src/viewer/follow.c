@@ -19,7 +19,14 @@ struct follower {
     bool takes_bytes;
     bool has_news;
     bool is_closed;
+    enum exit_code code;
 };
+
+static void close_log(struct follower *follower)
+{
+    if (follower->log && log_close(follower->log) != EXIT_DONE)
+        follower->code = EXIT_DAMAGED;
+}
 
 static void index_pushed(struct follower *follower, enum evl_status status)
 {
@@ -46,8 +53,7 @@ static void end_stream(struct follower *follower)
 static void take_bytes(struct follower *follower, struct evl_bytes bytes)
 {
     if (!follower->log || follower->log->source.push_ended) {
-        if (follower->log)
-            log_close(follower->log);
+        close_log(follower);
         follower->log = log_open_pushed(feed_name(follower->feed));
         follower->takes_bytes = true;
         viewer_set_notice(follower->viewer, nullptr);
@@ -100,7 +106,7 @@ static bool show_news(struct follower *follower)
     return !is_closed;
 }
 
-void follow_feed(struct viewer *viewer, struct feed *feed)
+enum exit_code follow_feed(struct viewer *viewer, struct feed *feed)
 {
     struct follower follower = {viewer, feed};
     g_mutex_init(&follower.lock);
@@ -116,7 +122,7 @@ void follow_feed(struct viewer *viewer, struct feed *feed)
         due_us = end_us + MAX(SHORTEST_REST_US, RESTS_PER_BUILD * (end_us - start_us));
     }
     g_thread_join(reader);
-    if (follower.log)
-        log_close(follower.log);
+    close_log(&follower);
     g_mutex_clear(&follower.lock);
+    return follower.code;
 }

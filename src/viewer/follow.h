@@ -4,5 +4,5 @@
 #include "live/feed.h"
 #include "viewer/viewer.h"
 
-/* Until the feed closes or the viewer stops. */
-void follow_feed(struct viewer *viewer, struct feed *feed);
+/* Until the feed closes or the viewer stops. The result is the worst that its logs earn. */
+enum exit_code follow_feed(struct viewer *viewer, struct feed *feed);

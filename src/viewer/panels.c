@@ -34,8 +34,8 @@ static void note_evidence(const struct report *report, GArray *evidence)
     }
 }
 
-static GBytes *analyse(const struct panel_request *request, const struct analysis *const *list,
-                       bool reads_from_start)
+static GBytes *run_panel(const struct panel_request *request, const struct analysis *const *list,
+                         bool reads_from_start)
 {
     struct reading *reading = request->reading;
     struct analysis_options options = {
@@ -66,7 +66,7 @@ static GBytes *findings_panel(const struct panel_request *request)
         return g_bytes_ref(trace->findings);
     /* Only the start of the log says what a heap profile's bands are. */
     bool has_profile = evl_id_set_has_class(&trace->log->index.ids, EVL_CLASS_HEAP_PROFILE);
-    return analyse(request, ANALYSES(&DIAGNOSIS_ANALYSIS), has_profile);
+    return run_panel(request, ANALYSES(&DIAGNOSIS_ANALYSIS), has_profile);
 }
 
 struct tally {
@@ -131,22 +131,22 @@ static GBytes *summary_panel(const struct panel_request *request)
 
 static GBytes *gc_panel(const struct panel_request *request)
 {
-    return analyse(request, ANALYSES(&PAUSES_ANALYSIS, &NONMOVING_ANALYSIS), false);
+    return run_panel(request, ANALYSES(&PAUSES_ANALYSIS, &NONMOVING_ANALYSIS), false);
 }
 
 static GBytes *threads_panel(const struct panel_request *request)
 {
-    return analyse(request, ANALYSES(&THREADS_ANALYSIS, &WAITS_ANALYSIS), false);
+    return run_panel(request, ANALYSES(&THREADS_ANALYSIS, &WAITS_ANALYSIS), false);
 }
 
 static GBytes *spans_panel(const struct panel_request *request)
 {
-    return analyse(request, ANALYSES(&SPANS_ANALYSIS), false);
+    return run_panel(request, ANALYSES(&SPANS_ANALYSIS), false);
 }
 
 static GBytes *sparks_panel(const struct panel_request *request)
 {
-    return analyse(request, ANALYSES(&SPARKS_ANALYSIS), false);
+    return run_panel(request, ANALYSES(&SPARKS_ANALYSIS), false);
 }
 
 static GBytes *process_panel(const struct panel_request *request)

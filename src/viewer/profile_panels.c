@@ -53,7 +53,7 @@ static GBytes *sizes_panel(struct log *log, struct range range, struct censuses 
 GBytes *heap_panel(const struct panel_request *request)
 {
     struct log *log = &request->reading->log;
-    struct censuses *censuses = censuses_new(&log->index.ids, &log->scanner.health);
+    struct censuses *censuses = censuses_of_log(log);
     struct census_extent extent = find_censuses(log, censuses, request->range);
     if (extent.count == 0)
         return sizes_panel(log, request->range, censuses);
@@ -86,7 +86,7 @@ static void report_chart(const struct chart *chart, struct table *table)
 GBytes *bands_panel(const struct panel_request *request)
 {
     struct log *log = &request->reading->log;
-    struct censuses *censuses = censuses_new(&log->index.ids, &log->scanner.health);
+    struct censuses *censuses = censuses_of_log(log);
     struct census_extent shown = find_censuses(log, censuses, request->range);
     struct census_extent all = find_censuses(log, censuses, ALL_TIME);
     struct heap_profile *profile = profile_of(log, censuses, all);

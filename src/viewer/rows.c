@@ -9,12 +9,12 @@ static const struct painter *const OF_GROUP[] = {&GROUP_PAINTER, nullptr};
 
 static void row_clear(void *item)
 {
-    struct row *row = item;
+    struct subject_row *row = item;
     g_free((char *)row->subject.group);
     layer_free(row->layer);
 }
 
-void row_release(struct row *row)
+void row_release(struct subject_row *row)
 {
     g_atomic_rc_box_release_full(row, row_clear);
 }
@@ -25,11 +25,11 @@ void rows_clear(struct trace *trace)
         row_release(g_queue_pop_head(&trace->rows));
 }
 
-static struct row *find_row(struct trace *trace, uint32_t thread, const char *group)
+static struct subject_row *find_row(struct trace *trace, uint32_t thread, const char *group)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->rows_lock);
     for (GList *link = trace->rows.head; link; link = link->next) {
-        const struct subject *subject = &((struct row *)link->data)->subject;
+        const struct subject *subject = &((struct subject_row *)link->data)->subject;
         if (subject->thread == thread && g_strcmp0(subject->group, group) == 0) {
             g_queue_unlink(&trace->rows, link);
             g_queue_push_head_link(&trace->rows, link);
@@ -39,13 +39,13 @@ static struct row *find_row(struct trace *trace, uint32_t thread, const char *gr
     return nullptr;
 }
 
-static void keep_row(struct trace *trace, struct row *row)
+static void keep_row(struct trace *trace, struct subject_row *row)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trace->rows_lock);
     guint kept = 0;
     size_t bytes = 0;
     for (const GList *link = trace->rows.head; link && kept < MOST_ROWS; link = link->next) {
-        const struct row *older = link->data;
+        const struct subject_row *older = link->data;
         bytes += track_size(layer_find(older->layer, older->track));
         kept += bytes <= MOST_ROW_BYTES;
     }
@@ -54,14 +54,14 @@ static void keep_row(struct trace *trace, struct row *row)
     g_queue_push_head(&trace->rows, g_atomic_rc_box_acquire(row));
 }
 
-struct row *row_acquire(struct reading *reading, uint32_t thread, const char *group)
+struct subject_row *row_acquire(struct reading *reading, uint32_t thread, const char *group)
 {
     struct trace *trace = reading->trace;
-    struct row *row = find_row(trace, thread, group);
+    struct subject_row *row = find_row(trace, thread, group);
     if (row)
         return row;
-    row = g_atomic_rc_box_new(struct row);
-    *row = (struct row){
+    row = g_atomic_rc_box_new(struct subject_row);
+    *row = (struct subject_row){
         .subject = {.thread = thread, .group = g_strdup(group)},
         .painters = group ? OF_GROUP : OF_THREAD,
         .track = {group ? TRACK_GROUP : TRACK_THREAD},

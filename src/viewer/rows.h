@@ -3,7 +3,7 @@
 
 #include "viewer/trace.h"
 
-struct row {
+struct subject_row {
     struct subject subject;
     const struct painter *const *painters;
     struct track_id track;
@@ -11,7 +11,8 @@ struct row {
 };
 
 /* For a trace that is built. A null `group` means the thread. Null if the reading was stopped. */
-[[nodiscard]] struct row *row_acquire(struct reading *reading, uint32_t thread, const char *group);
-void row_release(struct row *row);
+[[nodiscard]] struct subject_row *row_acquire(struct reading *reading, uint32_t thread,
+                                              const char *group);
+void row_release(struct subject_row *row);
 
 void rows_clear(struct trace *trace);

@@ -1,5 +1,6 @@
 #include "viewer/status.h"
 
+#include "log/gaps.h"
 #include "log/problems.h"
 #include "render/report_print.h"
 #include "support/text.h"
@@ -32,8 +33,8 @@ static void put_warnings(struct output *out, const struct status *status)
     bool tells_problems = log && !log->is_from_hp_file;
     g_autoptr(GPtrArray) warnings =
         describe_problems(tells_problems ? &log->scanner.health : &(struct evl_health){});
-    if (log && log->index.has_overlapping_streams)
-        g_ptr_array_add(warnings, g_strdup(OVERLAP_WARNING));
+    if (log && (log_gaps(log) & GAP_MIXED_RUNS))
+        g_ptr_array_add(warnings, g_strdup(MIXED_RUNS_WARNING));
     if (status->notice)
         g_ptr_array_insert(warnings, 0, g_strdup(status->notice));
     put_strings(out, "warnings", warnings);

@@ -237,7 +237,7 @@ bool put_window(struct output *out, struct reading *reading, struct window windo
 }
 
 void put_row_window(struct output *out, struct reading *reading, struct window window,
-                    const struct row *row)
+                    const struct subject_row *row)
 {
     struct source source = {row->painters, &row->subject, row->layer};
     put_head(out, window);

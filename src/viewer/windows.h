@@ -13,4 +13,4 @@ enum { MOST_COLUMNS = 8192 };
 bool put_window(struct output *out, struct reading *reading, struct window window,
                 const GArray *track_ids);
 void put_row_window(struct output *out, struct reading *reading, struct window window,
-                    const struct row *row);
+                    const struct subject_row *row);

@@ -1,11 +1,13 @@
 // evlog merge.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import {
   create,
   cstr,
   type Event,
   event,
+  fileWith,
   logFile,
   message,
   NO_CAP,
@@ -33,6 +35,7 @@ import {
   type Json,
   json,
   NEEDS_CORPUS,
+  output,
   scratch,
   workload,
   workloadLogs,
@@ -184,4 +187,16 @@ test("a merge that runs out of ids says so", () => {
   const outcome = evlog("merge", scratch("out"), log, log);
   assert.equal(outcome.status, 1);
   assert.match(outcome.stderr, /no ids left for its caps/);
+});
+
+test("a program's own log is not replaced without --force, and an earlier merge is", () => {
+  const bytes = readFileSync(awkward("plain"));
+  const first = fileWith(bytes);
+  const inputs = [awkward("plain"), awkward("throw-to")];
+  const refusal = evlog("merge", first, ...inputs);
+  assert.match(refusal.stderr, /is a log already.*--force/s);
+  assert.deepEqual([refusal.status, readFileSync(first)], [2, bytes]);
+  output("merge", "--force", first, ...inputs);
+  output("merge", first, ...inputs);
+  assert.equal(json("summary", first).processes.length, 2);
 });

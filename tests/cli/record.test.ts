@@ -159,3 +159,10 @@ test("signals are passed on, and a log that they spoil does not hide the status"
     assert.ok(existsSync(join(folder, "app.eventlog")));
   }
 });
+
+test("record refuses the runtime's -ol, but not an argument of the program's that looks like it", async (t) => {
+  const ofRuntime = await record(t, newFolder(), "--", APP, "0", "+RTS", "-olother");
+  assert.match(ofRuntime.stderr, /name the log with evlog's -o/);
+  const ofProgram = await record(t, newFolder(), "--", APP, "0", "-old", "+RTS", "-A2m");
+  assert.deepEqual([ofRuntime.status, ofProgram.status], [2, 0]);
+});

@@ -61,19 +61,10 @@ async function checkPanels(server: Server, log: string, from: number, to: number
   for (const name of ["summary", "gc", "threads", "spans", "sparks"]) {
     const top = name === "summary" || name === "sparks" ? [] : ["--top", "500"];
     const expected = json(name, log, "--from", `${from}ns`, "--to", `${to}ns`, ...top);
-    // Who the owner of a black hole was can be lost before a checkpoint, and with it some names.
-    const { examples, black_holes, wakeups, ...actual } = asJson(
-      await server.ask("panel", { name, from, to }),
-    );
+    const { examples, ...actual } = asJson(await server.ask("panel", { name, from, to }));
     for (const [key, value] of Object.entries(actual)) {
       assert.deepEqual(value, expected[key], `${name}.${key} from ${from} to ${to}`);
     }
-    const times = (rows: Json[] | null | undefined): number =>
-      sum(rows?.map((row) => row.blocked_ns) ?? []);
-    assert.deepEqual(
-      [black_holes, wakeups].map(times),
-      [expected.black_holes, expected.wakeups].map(times),
-    );
   }
 }
 

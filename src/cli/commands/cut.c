@@ -15,6 +15,7 @@ static enum exit_code run(const struct arguments *arguments)
     struct output_file file = open_log_output_option(arguments);
     struct filter filter;
     struct log *log = open_filtered(arguments, last_operand(arguments), &filter);
+    log_warn_of_mixed_runs(log);
     if (has_filter(arguments))
         cut_log(log, &filter, &file.out);
     else

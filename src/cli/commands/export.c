@@ -14,7 +14,8 @@
 static const struct option_spec FORMAT_OPTION = {
     "format", "FORMAT", "ndjson, csv, sqlite, chrome, speedscope, pprof or folded", 'f'};
 static const struct option_spec OUTPUT_OPTION = {
-    "output", "OUT", "Write to this file; a name that ends in .gz or .zst compresses it", 'o'};
+    "output", "OUT", "Write to this file; a name that ends in .gz, .zst, .xz or .bz2 compresses it",
+    'o'};
 static const struct option_spec OUT_DIR_OPTION = {
     "out-dir", "DIR", "Add the logs to a partitioned data set, for Spark or DuckDB"};
 static const struct option_spec TABLES_OPTION = {
@@ -90,6 +91,25 @@ static GPtrArray *relations_wanted(const struct arguments *arguments)
 }
 
 /* A filter that can do nothing to a table must not seem to have been applied. */
+/* A filter has to apply to at least one of the first `count` tables. */
+static void check_filters(const struct arguments *arguments, const GPtrArray *relations,
+                          guint count)
+{
+    const struct option_spec *const filters[] = {&CAP_OPTION, &THREAD_OPTION, &TYPE_OPTION,
+                                                 &GREP_OPTION};
+    const struct relation *const *tables = (const struct relation *const *)relations->pdata;
+    for (size_t i = 0; i < COUNT_OF(filters); i++) {
+        bool applies = !has_option(arguments, filters[i]);
+        for (guint k = 0; k < count; k++)
+            applies |= tables[k] == events_relation() ||
+                       relation_column(tables[k], filters[i]->name) != NO_COLUMN;
+        if (!applies)
+            fail_usage("--%s does not apply to the table %s\n"
+                       "`evlog sql --csv` can choose its rows by any column.",
+                       filters[i]->name, tables[0]->name);
+    }
+}
+
 static const struct relation *relation_wanted(const struct arguments *arguments,
                                               const struct format *format)
 {
@@ -97,17 +117,8 @@ static const struct relation *relation_wanted(const struct arguments *arguments,
     if (has_option(arguments, &TABLES_OPTION) && relations->len > 1)
         fail_usage("%s holds one table\nFor several, use --format sqlite or --out-dir.",
                    format->name);
-    const struct relation *relation = relations->pdata[0];
-    const struct option_spec *const filters[] = {&CAP_OPTION, &THREAD_OPTION, &TYPE_OPTION,
-                                                 &GREP_OPTION};
-    for (size_t i = 0; relation != events_relation() && i < COUNT_OF(filters); i++) {
-        if (has_option(arguments, filters[i]) &&
-            relation_column(relation, filters[i]->name) == NO_COLUMN)
-            fail_usage("--%s does not apply to the table %s\n"
-                       "`evlog sql --csv` can choose its rows by any column.",
-                       filters[i]->name, relation->name);
-    }
-    return relation;
+    check_filters(arguments, relations, 1);
+    return relations->pdata[0];
 }
 
 /* With --type, events get only the columns that those types have. */
@@ -157,6 +168,7 @@ static enum exit_code export_database(const struct arguments *arguments,
                                       const struct format *format)
 {
     g_autoptr(GPtrArray) relations = relations_wanted(arguments);
+    check_filters(arguments, relations, relations->len);
     struct output_file file = open_output(arguments, format);
     struct database_file *database =
         database_file_begin(&file, (const struct relation *const *)relations->pdata);
@@ -174,6 +186,7 @@ static enum exit_code export_database(const struct arguments *arguments,
 static enum exit_code export_data_set(const struct arguments *arguments, const struct format *)
 {
     g_autoptr(GPtrArray) relations = relations_wanted(arguments);
+    check_filters(arguments, relations, relations->len);
     struct data_set set = {option_value(arguments, &OUT_DIR_OPTION),
                            (const struct relation *const *)relations->pdata, relations->len,
                            arguments->operands, arguments->operand_count};

@@ -63,11 +63,10 @@ static void parse_band_count(struct request *request)
 {
     const struct arguments *arguments = request->arguments;
     const char *text = option_value(arguments, &BANDS_OPTION);
-    uint64_t count = request->results.top;
-    if (g_strcmp0(text, "all") == 0 || g_strcmp0(text, "0") == 0)
-        count = SIZE_MAX;
-    else if (text && !parse_count(text, &count))
-        fail_command(arguments->command, "--bands %s is not a number of bands, or \"all\"", text);
+    /* 0 is all, as in eventlog2html. */
+    size_t count = g_strcmp0(text, "0") == 0
+                       ? SIZE_MAX
+                       : rows_wanted(arguments, &BANDS_OPTION, request->results.top);
     request->layout.rows = count;
     bool is_given = text || has_option(arguments, &TOP_OPTION);
     request->chart_bands = is_given ? min_u64(count, MOST_CHART_BANDS) : USUAL_CHART_BANDS;
@@ -102,7 +101,7 @@ static struct request parse_request(const struct arguments *arguments)
     request.wants_samples = request.results.format == FORMAT_CSV && !request.results.table;
     parse_band_count(&request);
     parse_question(&request);
-    if (request.chart_path && !g_pattern_match_simple("*.svg", request.chart_path))
+    if (request.chart_path && !g_str_has_suffix(request.chart_path, ".svg"))
         fail_command(arguments->command, "-o draws an SVG chart, so name a file that ends in .svg");
     if (request.choice.is_regrouped)
         request.choice.by =
@@ -291,7 +290,7 @@ static enum exit_code run(const struct arguments *arguments)
     request.log = log;
     log->hides_progress = request.wants_samples && stdout_is_terminal();
 
-    struct censuses *censuses = censuses_new(&log->index.ids, &log->scanner.health);
+    struct censuses *censuses = censuses_of_log(log);
     struct census_extent extent =
         request.layout.question == HEAP_ONE_CENSUS
             ? find_census_at(log, censuses, time_option(arguments, &AT_OPTION, log, 0))

@@ -37,9 +37,11 @@ static void check_before_running(const struct arguments *arguments, const char *
     if (access(folder, W_OK | X_OK) != 0)
         fail("cannot create %s: %s\nWith -o, name a file in a folder that you can write to.", path,
              strerror(errno));
-    for (char **word = arguments->operands + 1; *word; word++) {
-        if (g_str_has_prefix(*word, "-ol") &&
-            g_strv_contains((const char *const *)arguments->operands, "+RTS"))
+    bool is_for_rts = false;
+    for (char **word = arguments->operands + 1;
+         *word && !g_str_equal(*word, "--RTS") && !g_str_equal(*word, "--"); word++) {
+        is_for_rts = g_str_equal(*word, "+RTS") || (is_for_rts && !g_str_equal(*word, "-RTS"));
+        if (is_for_rts && g_str_has_prefix(*word, "-ol"))
             fail_command(arguments->command, "name the log with evlog's -o, and not with %s",
                          *word);
     }

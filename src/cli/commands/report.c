@@ -21,10 +21,8 @@ static uint64_t max_size_wanted(const struct arguments *arguments)
     return bytes;
 }
 
-static void write_report(const char *path, char *const *inputs, size_t input_count,
-                         struct offline_request request)
+static void write_report(struct output_file file, struct offline_request request)
 {
-    struct output_file file = output_file_open(path, inputs, input_count);
     uint64_t least_bytes = put_offline_report(&file.out, &request);
     if (least_bytes > 0)
         fail("the report does not fit in %s\nThe page, the panels and an overview take %s. Raise "
@@ -43,19 +41,21 @@ static enum exit_code run(const struct arguments *arguments)
     char *baseline = (char *)option_value(arguments, &BASELINE_OPTION);
     char *inputs[] = {arguments->operands[0], baseline};
     size_t input_count = baseline ? 2 : 1;
-    refuse_to_replace(path, inputs, input_count);
+    struct output_file file = output_file_open(path, inputs, input_count);
+    output_pack_as(&file.out, path);
 
     struct compared compared = {};
     if (baseline)
         compared = compare_logs(arguments, baseline, inputs[0], PANEL_ROWS);
     struct log *log = baseline ? compared.new->log : log_open_sorted_or_hp(inputs[0]);
+    log_warn_of_mixed_runs(log);
     g_autofree char *name = g_path_get_basename(log->name);
     request.name = name;
     request.comparison = compared.report;
     request.trace = trace_new(log_snapshot(log), options);
     /* With no supervisor, a failure ends the program. */
     g_free(trace_build(request.trace, (struct supervisor){}));
-    write_report(path, inputs, input_count, request);
+    write_report(file, request);
     trace_release(request.trace);
     return baseline ? compared_close(&compared) : log_close(log);
 }

@@ -8,6 +8,7 @@ static enum exit_code run(const struct arguments *arguments)
 {
     struct output_file file = open_log_output_option(arguments);
     struct log *log = log_open_sorted(last_operand(arguments));
+    log_warn_of_mixed_runs(log);
     scrub_log(log, has_option(arguments, &TEXT_OPTION), &file.out);
     output_file_finish(&file);
     return log_close(log);

@@ -13,12 +13,10 @@ static const struct option_spec ROWS_JSON_OPTION = {"json", nullptr,
 
 static const struct row_format *format_wanted(const struct arguments *arguments)
 {
-    bool wants_json = has_option(arguments, &ROWS_JSON_OPTION);
-    if (!has_option(arguments, &ROWS_CSV_OPTION))
-        return wants_json ? &JSON_ARRAY : &ALIGNED_ROWS;
-    if (wants_json)
-        fail_command(arguments->command, "choose one of --json and --csv");
-    return &CSV_ROWS;
+    refuse_both(arguments, &ROWS_JSON_OPTION, &ROWS_CSV_OPTION);
+    if (has_option(arguments, &ROWS_CSV_OPTION))
+        return &CSV_ROWS;
+    return has_option(arguments, &ROWS_JSON_OPTION) ? &JSON_ARRAY : &ALIGNED_ROWS;
 }
 
 /* Every log stays open, and a compressed one takes two descriptors. */

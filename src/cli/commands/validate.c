@@ -128,9 +128,10 @@ static enum exit_code run_validate(const struct arguments *arguments)
 {
     if (arguments->operand_count == 1)
         return run_all(arguments);
-    if (has_option(arguments, &JSON_OPTION) || has_option(arguments, &CSV_OPTION))
+    if (has_option(arguments, &JSON_OPTION) || has_option(arguments, &CSV_OPTION) ||
+        has_option(arguments, &TABLE_OPTION))
         fail_command(arguments->command, "one machine prints in the form of ghc-events only; "
-                                         "leave the machine out for --json or --csv");
+                                         "leave the machine out for --json, --csv or --table");
     return run_machine(arguments, VALIDATE);
 }
 

@@ -9,10 +9,10 @@ static enum exit_code follow(struct serving *serving, const char *source)
     struct feed *feed = feed_open(source, FEED_AS_USUAL);
     start_serving(serving);
     catch_interrupts(serving);
-    follow_feed(serving->viewer, feed);
+    enum exit_code code = follow_feed(serving->viewer, feed);
     feed_close(feed);
     finish_serving(serving);
-    return EXIT_DONE;
+    return code;
 }
 
 static enum exit_code run(const struct arguments *arguments)

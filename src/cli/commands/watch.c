@@ -11,7 +11,7 @@ static const struct option_spec INTERVAL = {"interval", "TIME", "Between updates
 static const struct option_spec LINES = {"json", nullptr, "Print JSON lines, even in a terminal"};
 static const struct option_spec QUIET = {"quiet", nullptr, "Show neither the screen nor JSON lines",
                                          'q'};
-static const struct option_spec TOP = {"top", "N", "Rows in each ranked table (default: 10)"};
+static const struct option_spec TOP = {"top", "N|all", "Rows in each ranked table (default: 10)"};
 static const struct option_spec PROMETHEUS = {
     "prometheus", "[ADDRESS:]PORT", "Serve /metrics, on loopback unless an address is given"};
 static const struct option_spec MAX_LABELS = {
@@ -39,13 +39,6 @@ static const struct option_spec CONTROLS[] = {
     [REQUEST_CENSUS] = {"census", nullptr, "Socket: ask for one heap census"},
 };
 
-static void refuse_both(const struct arguments *arguments, const struct option_spec *one,
-                        const struct option_spec *other)
-{
-    if (has_option(arguments, one) && has_option(arguments, other))
-        fail_command(arguments->command, "choose one of --%s and --%s", one->name, other->name);
-}
-
 static int64_t time_wanted_us(const struct arguments *arguments, const struct option_spec *option,
                               uint64_t usual_ns, uint64_t least_ns)
 {
@@ -64,8 +57,6 @@ static size_t count_wanted(const struct arguments *arguments, const struct optio
                            uint64_t usual)
 {
     const char *text = option_value(arguments, option);
-    if (g_strcmp0(text, "all") == 0 && option == &TOP)
-        return SIZE_MAX;
     if (text && (!parse_count(text, &usual) || usual == 0))
         fail_command(arguments->command, "--%s %s is not a number above 0", option->name, text);
     return usual;
@@ -137,7 +128,7 @@ static struct watching watching_wanted(const struct arguments *arguments)
         .interval_us = time_wanted_us(arguments, &INTERVAL, NS_PER_S, NS_PER_MS),
         .census_every_us = time_wanted_us(arguments, &CENSUS_EVERY, 0, NS_PER_MS),
         .watcher.options.wait_us = time_wanted_us(arguments, &WAIT, 10 * NS_PER_S, 0),
-        .watcher.options.top = count_wanted(arguments, &TOP, 10),
+        .watcher.options.top = rows_wanted(arguments, &TOP, 10),
         .watcher.options.most_names = count_wanted(arguments, &MAX_LABELS, 100),
         .watcher.options.prefixes = prefixes_wanted(arguments),
         .watcher.held_size = held_size_wanted(arguments),

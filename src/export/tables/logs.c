@@ -44,7 +44,7 @@ static void on_finish(void *state)
     uint64_t epoch_ns = *(uint64_t *)scan->state;
     ADD_ROW(scan, INTERVAL_DATA(span), text_datum(program), arguments, text_datum(process->runtime),
             number_if(model->caps->len > 0, model->caps->len), number_datum(health->events),
-            flag_datum(health->complete), number_if(epoch_ns > 0, epoch_ns));
+            flag_datum(model->outline.is_complete), number_if(epoch_ns > 0, epoch_ns));
 }
 
 static void begin(struct scan *scan)

@@ -89,15 +89,9 @@ static int by_id(const void *a, const void *b)
     return compare_track_ids(&(*(struct track *const *)a)->id, &(*(struct track *const *)b)->id);
 }
 
-static void add_to_list(void *, void *track, void *list)
-{
-    g_ptr_array_add(list, track);
-}
-
 GPtrArray *layer_list(const struct layer *layer)
 {
-    GPtrArray *list = g_ptr_array_new();
-    g_hash_table_foreach(layer->tracks, add_to_list, list);
+    GPtrArray *list = hash_table_values(layer->tracks);
     g_ptr_array_sort(list, by_id);
     return list;
 }
