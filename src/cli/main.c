@@ -34,7 +34,7 @@ static enum exit_code run(const struct command *command, int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    report_failed_allocations();
+    report_fatal_errors();
     if (argc < 2)
         fail_usage("name an eventlog, or a command\nUsage: %s\nSee: evlog --help",
                    PROGRAM_HELP.usage);

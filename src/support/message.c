@@ -103,7 +103,7 @@ static void report_glib_error(const char *, GLogLevelFlags, const char *message,
     fail("%s", message);
 }
 
-void report_failed_allocations(void)
+void report_fatal_errors(void)
 {
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, report_glib_error, nullptr);
     /* A limit on file size is then a failed write, as a full disk is. */

@@ -23,7 +23,7 @@ typedef void message_taker(const char *text, bool is_error);
 void divert_messages(message_taker *take);
 
 /* Make GLib's errors, and a limit on file size, end the program with a message and not a signal. */
-void report_failed_allocations(void);
+void report_fatal_errors(void);
 
 /* Show how far some work has come, if stderr is a terminal and it has taken over half a second. */
 void show_progress(const char *doing, double share);

@@ -29,14 +29,24 @@ static inline struct stage *stage_at(struct stages *stages, uint64_t time_ns)
     return stages->recent;
 }
 
-static void on_cap_interval(void *state, const struct cap_interval *interval)
+[[gnu::noinline]] static void share_out(struct stages *stages, const struct cap_interval *interval)
 {
     for (uint64_t at_ns = interval->range.from_ns; at_ns < interval->range.to_ns;) {
-        struct stage *stage = stage_at(state, at_ns);
+        struct stage *stage = stage_at(stages, at_ns);
         uint64_t end_ns = min_u64(interval->range.to_ns, stage->range.to_ns);
         cap_times_count(stage->caps, interval, end_ns - at_ns);
         at_ns = end_ns;
     }
+}
+
+static void on_cap_interval(void *state, const struct cap_interval *interval)
+{
+    const struct stage *stage = ((struct stages *)state)->recent;
+    struct range range = interval->range;
+    if (LIKELY(range.from_ns >= stage->range.from_ns && range.to_ns <= stage->range.to_ns))
+        cap_times_count(stage->caps, interval, range.to_ns - range.from_ns);
+    else
+        share_out(state, interval);
 }
 
 static struct totals *totals_now(struct stages *stages)

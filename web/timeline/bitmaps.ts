@@ -16,16 +16,21 @@ function pixelOf(colour: string, opacity: number = 1): number {
 
 class Bitmap {
   readonly image: ImageData;
+  // Reading these from the image is a call into the browser, which is too slow for each column.
+  readonly width: number;
+  readonly height: number;
   readonly #pixels: Uint32Array;
 
   constructor(columns: number, height: number) {
+    this.width = columns;
+    this.height = height;
     this.image = new ImageData(columns, height);
     this.#pixels = new Uint32Array(this.image.data.buffer);
   }
 
   /** `from` and `to` count up from the bottom. */
   fill(column: number, from: number, to: number, pixel: number): void {
-    const { width, height } = this.image;
+    const { width, height } = this;
     for (let y = height - Math.min(to, height); y < height - from; y++) {
       this.#pixels[y * width + column] = pixel;
     }
@@ -40,25 +45,26 @@ interface Lane {
 
 /** Each lane that has anything gets at least `least` pixels, at the cost of the tallest. */
 function stack(bitmap: Bitmap, lanes: readonly Lane[], scale: number, least: number): void {
-  const { width, height } = bitmap.image;
+  const { width, height } = bitmap;
   const sizes = new Int32Array(lanes.length);
   for (let column = 0; column < width; column++) {
-    let [total, exact, tallest] = [0, 0, 0];
-    lanes.forEach((lane, i) => {
-      const share = (height * (lane.values[column] ?? 0)) / scale;
+    let total = 0;
+    let exact = 0;
+    let tallest = 0;
+    for (let i = 0; i < lanes.length; i++) {
+      const share = (height * (lanes[i]?.values[column] ?? 0)) / scale;
       const size = share > 0 ? Math.max(least, Math.round(exact + share) - Math.round(exact)) : 0;
       sizes[i] = size;
       total += size;
       exact += share;
       tallest = size > (sizes[tallest] ?? 0) ? i : tallest;
-    });
-    let bottom = 0;
-    lanes.forEach((lane, i) => {
-      const size =
-        (sizes[i] ?? 0) - (i === tallest && exact < height + 1 ? Math.max(0, total - height) : 0);
-      bitmap.fill(column, bottom, bottom + size, lane.pixel);
-      bottom += size;
-    });
+    }
+    const excess = exact < height + 1 ? Math.max(0, total - height) : 0;
+    for (let i = 0, bottom = 0; i < lanes.length; i++) {
+      const top = bottom + (sizes[i] ?? 0) - (i === tallest ? excess : 0);
+      bitmap.fill(column, bottom, top, lanes[i]?.pixel ?? 0);
+      bottom = top;
+    }
   }
 }
 
@@ -69,7 +75,7 @@ function shade(bitmap: Bitmap, lane: Lane): void {
   );
   lane.values.forEach((share, column) => {
     const pixel = share > 0 ? pixels[Math.round(Math.min(share, 1) * steps)] : 0;
-    bitmap.fill(column, 0, bitmap.image.height, pixel ?? 0);
+    bitmap.fill(column, 0, bitmap.height, pixel ?? 0);
   });
 }
 

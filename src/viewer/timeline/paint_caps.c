@@ -72,9 +72,9 @@ static inline struct track *track_of(struct cap_painter *painter, uint16_t cap)
 static void on_cap_interval(void *state, const struct cap_interval *interval)
 {
     struct cap_painter *painter = state;
-    struct track *track = track_of(painter, interval->cap->number);
     if (interval->state == CAP_IDLE)
         return;
+    struct track *track = track_of(painter, interval->cap->number);
     lane_cover(&track->lanes[interval->state], interval->range);
     if (UNLIKELY(layer_wants_bar(painter->layer, interval->range)))
         add_bar(painter, track, interval);
@@ -114,7 +114,7 @@ static void on_spark_sample(void *state, const struct spark_sample *sample)
     lane_hold(&pool[LANE_LARGEST_POOL], now_ns, (float)change->remaining);
 }
 
-/* A log that takes no time has no intervals. */
+/* A cap that was only ever idle gets a row too. */
 static void on_finish(void *state)
 {
     const GPtrArray *caps = ((struct cap_painter *)state)->easel->model->caps;
