@@ -28,10 +28,12 @@ async function largeLog(name: string, log: string): Promise<void> {
     }
   }
   const seconds = Math.min(...runs.map((run) => run.seconds));
+  const peer = await threadScopeSeconds(log);
+  print(`${name}: ThreadScope`, figure(peer, " s"));
   print(
     `${name}: view`,
     figure(seconds, " s"),
-    atLeast((await threadScopeSeconds(log)) / seconds, 60, "x ThreadScope"),
+    atLeast(peer / seconds, 60, "x ThreadScope"),
     atMost(Math.max(...runs.map((run) => run.megabytes)), 150, " MB"),
   );
   const report = measure([EVLOG, "report", log, "-o", "/dev/null"], 1);

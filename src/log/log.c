@@ -200,7 +200,9 @@ enum evl_status log_scan(struct log *log, struct evl_event *events, size_t room,
 struct pass pass_begin(struct log *log, struct evl_selection selection)
 {
     note_log(log->name);
-    struct pass pass = {.log = log, .stream = evl_stream_open(&log->index, selection, &log->error)};
+    struct pass pass = {
+        .log = log,
+        .stream = evl_stream_open(&log->index, selection, !log->reads_little, &log->error)};
     if (!pass.stream)
         log_check(log, evl_fail_memory(&log->error));
     return pass;

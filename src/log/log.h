@@ -26,6 +26,7 @@ struct log {
     struct evl_index index;
     bool is_from_hp_file;
     bool hides_progress; /* set it while results go to the terminal */
+    bool reads_little;   /* set it for passes that end too soon for a second thread to pay */
     bool has_told_of_mixed_runs;
     struct supervisor supervisor;
     struct log *origin; /* of a snapshot, which keeps it open */

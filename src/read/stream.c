@@ -50,9 +50,10 @@ static void *fill_batches(void *argument)
 }
 
 struct evl_stream *evl_stream_open(const struct evl_index *index, struct evl_selection selection,
-                                   struct evl_error *error)
+                                   bool may_run_ahead, struct evl_error *error)
 {
-    size_t batch_count = index->chunk_count >= FEWEST_CHUNKS_FOR_THREAD ? BATCHES : 1;
+    size_t batch_count =
+        may_run_ahead && index->chunk_count >= FEWEST_CHUNKS_FOR_THREAD ? BATCHES : 1;
     struct evl_stream *stream = calloc(1, sizeof *stream + (batch_count * sizeof *stream->batches));
     if (!stream)
         return nullptr;

@@ -7,7 +7,7 @@ struct evl_stream;
 
 /* Null if memory has run out. Other failures are evl_stream_next()'s result, and go to `error`. */
 [[nodiscard]] struct evl_stream *evl_stream_open(const struct evl_index *index,
-                                                 struct evl_selection selection,
+                                                 struct evl_selection selection, bool may_run_ahead,
                                                  struct evl_error *error);
 void evl_stream_close(struct evl_stream *stream);
 

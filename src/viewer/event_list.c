@@ -26,7 +26,10 @@ static struct pass pass_from(struct reading *reading, size_t segment)
 {
     struct evl_selection selection = evl_select_all();
     selection.from_ns = reading->trace->segments.items[segment].from_ns;
-    return pass_begin(&reading->log, selection);
+    reading->log.reads_little = true;
+    struct pass pass = pass_begin(&reading->log, selection);
+    reading->log.reads_little = false;
+    return pass;
 }
 
 static uint64_t row_at(struct reading *reading, struct position position)

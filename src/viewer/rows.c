@@ -2,7 +2,7 @@
 
 /* The rows that were used longest ago are dropped beyond these. */
 static constexpr guint MOST_ROWS = 256;
-static constexpr size_t MOST_ROW_BYTES = 96 * MIB;
+static constexpr size_t MOST_ROW_BYTES = 64 * MIB;
 
 static const struct painter *const OF_THREAD[] = {&THREAD_PAINTER, nullptr};
 static const struct painter *const OF_GROUP[] = {&GROUP_PAINTER, nullptr};

@@ -6,12 +6,14 @@
 #include "viewer/tables.h"
 
 /* The index's lanes and checkpoints each take up to a share of the log's size, within a limit. */
-static constexpr uint64_t LOG_BYTES_PER_INDEX_BYTE = 8;
-static constexpr uint64_t MOST_LANE_BYTES = 200 * MIB;
-static constexpr uint64_t MOST_CHECKPOINT_BYTES = 96 * MIB;
+static constexpr uint64_t LOG_BYTES_PER_INDEX_BYTE = 5;
+static constexpr uint64_t MOST_LANE_BYTES = 256 * MIB;
+static constexpr uint64_t MOST_CHECKPOINT_BYTES = 64 * MIB;
 
 /* Detail is painted a segment at a time, and this much takes well under a millisecond. */
 static constexpr uint64_t SMALLEST_SEGMENT_BYTES = 256 * KIB;
+
+static constexpr uint64_t FEWEST_EVENTS_FOR_THREAD = 150'000;
 
 enum { MOST_PAINTERS = 2 };
 
@@ -266,6 +268,11 @@ void reading_paint(struct reading *reading, struct layer *layer,
     painting_start(&painting, (struct easel){model, layer, subject, old_label_of, labels},
                    painters);
 
+    const struct milestone *milestones = reading->trace->milestones;
+    size_t end = segment_at(&reading->trace->segments, end_ns - 1) + 1;
+    reading->log.reads_little =
+        milestones[end].events_before - milestones[first_segment].events_before <
+        FEWEST_EVENTS_FOR_THREAD;
     struct watch watch = {reading->log.supervisor, &painting.easel};
     if (watch.supervisor.wants_to_stop)
         reading->log.supervisor = (struct supervisor){is_done_or_unwanted, &watch};

@@ -48,7 +48,7 @@ static void the_threaded_stream_is_the_same_sort(void **)
         status = evl_index_extend(&index);
     assert_int_equal(status, EVL_END);
 
-    struct evl_stream *stream = evl_stream_open(&index, evl_select_all(), &error);
+    struct evl_stream *stream = evl_stream_open(&index, evl_select_all(), true, &error);
     size_t count = 0;
     for (const struct evl_batch *batch; evl_stream_next(stream, &batch) == EVL_OK;) {
         for (const struct evl_event *event = batch->events; event < batch->events + batch->count;

@@ -94,7 +94,10 @@ float lane_closing(const struct lane *lane, size_t segment)
     return lane->blocks ? lane->blocks[segment].closing : 0;
 }
 
-static void read_block(const struct lane *lane, size_t index, struct window window, float *columns)
+/* It is inlined for the commonest blend, which is then no longer tested at each cell. */
+[[gnu::always_inline]] static inline void read_block(const struct lane *lane, enum blend blend,
+                                                     size_t index, struct window window,
+                                                     float *columns)
 {
     struct segment segment = lane->segments->items[index];
     const struct block *block = &lane->blocks[index];
@@ -109,18 +112,22 @@ static void read_block(const struct lane *lane, size_t index, struct window wind
     if (!cells && block->even == 0)
         return;
 
-    bool is_mean = lane->blend == BLEND_MEAN;
+    bool is_mean = blend == BLEND_MEAN;
     float scale = is_mean ? ldexpf(1, -(int)window.level) : 1;
     float even = is_mean ? ldexpf(block->even, (int)cell_bits - (int)column_bits) : block->even;
     /* A column before the window wraps around, and so is past its count. */
-    uint64_t first_column = (segment.from_ns >> window.level) - window.first;
-    for (size_t i = 0; i < (size_t)LEAVES >> cell_bits; i++) {
-        uint64_t column = first_column + (i >> (column_bits - cell_bits));
+    uint64_t column = (segment.from_ns >> window.level) - window.first;
+    size_t cell_count = (size_t)LEAVES >> cell_bits;
+    size_t step = min_u64(cell_count, UINT64_C(1) << (column_bits - cell_bits));
+    for (size_t first = 0; first < cell_count; first += step, column++) {
         if (column >= window.count)
             continue;
-        float value = cells ? cells[i] * scale : 0;
-        blend_into(&value, lane->blend, even);
-        blend_into(&columns[column], lane->blend, value);
+        float value = 0;
+        for (size_t i = first; cells && i < first + step; i++)
+            blend_into(&value, blend, cells[i]);
+        value *= scale;
+        blend_into(&value, blend, is_mean ? even * (float)step : even);
+        blend_into(&columns[column], blend, value);
     }
 }
 
@@ -131,7 +138,11 @@ void lane_read(const struct lane *lane, struct window window, float *columns)
     struct range extent = window_extent(window);
     size_t last = segment_at(lane->segments, extent.to_ns - 1);
     for (size_t i = segment_at(lane->segments, extent.from_ns); i <= last; i++) {
-        if (lane->segments->items[i].shift <= window.level)
-            read_block(lane, i, window, columns);
+        if (lane->segments->items[i].shift > window.level)
+            continue;
+        if (lane->blend == BLEND_MEAN)
+            read_block(lane, BLEND_MEAN, i, window, columns);
+        else
+            read_block(lane, lane->blend, i, window, columns);
     }
 }
