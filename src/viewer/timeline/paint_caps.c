@@ -62,8 +62,9 @@ static inline struct track *track_of(struct cap_painter *painter, uint16_t cap)
         bool has_stopped = thread->has_finished ||
                            (thread->state != THREAD_RUNNING && thread->state != THREAD_GONE);
         bar.thread = thread->id;
-        bar.text =
-            thread->label.data || !easel->label_of ? thread->label : easel->label_of(easel->labels, thread->id);
+        bar.text = thread->label.data || !easel->label_of
+                       ? thread->label
+                       : easel->label_of(easel->labels, thread->id);
         bar.note = has_stopped ? status_names(thread->stop_status).text : nullptr;
     }
     layer_add_bar(painter->layer, track, bar);
@@ -133,7 +134,8 @@ static void *start(struct easel *easel)
         .observer = {.cap_interval = on_cap_interval,
                      .spark_sample = on_spark_sample,
                      .event = on_instant,
-                     .event_ids = painter->instant_ids, .finish = on_finish},
+                     .event_ids = painter->instant_ids,
+                     .finish = on_finish},
     };
     for (size_t id = 0; id < EVL_ID_COUNT; id++) {
         if (INSTANTS[id] != INSTANT_NONE)
