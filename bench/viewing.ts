@@ -4,8 +4,8 @@ import { randomNumbers } from "../tests/cli/support/profiles.ts";
 import type { Json } from "../tests/cli/support/run.ts";
 import { Server } from "../tests/cli/support/viewer.ts";
 
-/** A timeline of 1,272 pixels has from half as many columns to as many, and half as many to spare. */
-const FEWEST_COLUMNS: number = 954;
+/** A timeline of 1,272 pixels has from half as many columns to as many, and asks for 30% more. */
+const FEWEST_COLUMNS: number = 827;
 const ROWS_ON_SCREEN: number = 40;
 const POLL_MS: number = 20;
 

@@ -1,6 +1,7 @@
 #include "base/platform.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <signal.h>
@@ -40,4 +41,12 @@ int evl_wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, struct time
 int evl_compare_with_numbers(const char *a, const char *b)
 {
     return strverscmp(a, b);
+}
+
+void evl_keep_freed_memory(void)
+{
+    constexpr int largest_kept_block = 8 << 20;
+    constexpr int most_kept = 32 << 20;
+    mallopt(M_MMAP_THRESHOLD, largest_kept_block);
+    mallopt(M_TRIM_THRESHOLD, most_kept);
 }

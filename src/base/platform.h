@@ -22,3 +22,7 @@ int evl_wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, struct time
 
 /* As strcmp(), but numbers go by their values, so that "9" comes before "10". */
 int evl_compare_with_numbers(const char *a, const char *b);
+
+/* Let malloc() keep some of what is freed, for a server that needs as much again for each request.
+ */
+void evl_keep_freed_memory(void);

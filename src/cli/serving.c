@@ -1,5 +1,6 @@
 #include "cli/serving.h"
 
+#include "base/platform.h"
 #include "support/units.h"
 
 #include <signal.h>
@@ -45,6 +46,7 @@ static void open_browser(char *url)
 void start_serving(void *state)
 {
     struct serving *serving = state;
+    evl_keep_freed_memory();
     serving->api = api_new(serving->viewer);
     serving->server = http_serve(nullptr, serving->port, api_answer, &serving->api);
     g_autofree char *url = g_strconcat(http_origin(serving->server), serving->api.prefix, nullptr);

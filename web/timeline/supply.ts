@@ -5,7 +5,7 @@ import { span } from "../state/navigation.ts";
 import { showFailure, state } from "../state/store.ts";
 
 /** As shares of the view: how much more is fetched on each side, and how much has to be left. */
-const MARGIN = 0.25;
+const MARGIN = 0.15;
 const LEAST_MARGIN = 0.05;
 
 const KEPT_ANSWERS = 2;
