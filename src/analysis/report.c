@@ -86,8 +86,7 @@ void table_add_cells(struct table *table, const struct cell *cells, size_t count
     for (size_t i = 0; i < count; i++) {
         struct cell cell = cells[i];
         if (cell_is_text(cell) && !cell.is_missing)
-            cell.text.data = (const uint8_t *)g_string_chunk_insert_len(
-                table->report->texts, (const char *)cell.text.data, (gssize)cell.text.size);
+            cell.text = bytes_in_chunk(table->report->texts, cell.text);
         g_array_append_val(table->cells, cell);
     }
 }

@@ -155,8 +155,5 @@ void scan_add_row(struct scan *scan, const struct datum *data, size_t count)
 
 struct datum scan_keep(struct scan *scan, struct evl_bytes text)
 {
-    if (text.data)
-        text.data = (const uint8_t *)g_string_chunk_insert_len(scan->texts, (const char *)text.data,
-                                                               (gssize)text.size);
-    return text_datum(text);
+    return text_datum(bytes_in_chunk(scan->texts, text));
 }

@@ -90,12 +90,6 @@ uint64_t order_frontier_for_room(const struct order *order, size_t size)
     return frontier_past(order, count);
 }
 
-static int by_earliest_time(const void *a, const void *b)
-{
-    return compare_u64(((const struct evl_chunk *)a)->earliest_ns,
-                       ((const struct evl_chunk *)b)->earliest_ns);
-}
-
 /* The chunks that the selection meets. Those that have nothing after it are held no longer. */
 static GArray *take_due_chunks(struct order *order, const struct evl_selection *selection)
 {
@@ -109,7 +103,7 @@ static GArray *take_due_chunks(struct order *order, const struct evl_selection *
             *held_at(order, kept++) = *held;
     }
     g_array_set_size(order->held, kept);
-    g_array_sort(due, by_earliest_time);
+    g_array_sort(due, evl_compare_chunks);
     return due;
 }
 

@@ -10,7 +10,6 @@
 /* With the other fields, a line's text has to fit in one event. */
 static constexpr size_t LONGEST_LINE = 60'000;
 static constexpr size_t READ_SIZE = 128 * KIB;
-static constexpr uint16_t END_MARKER = 0xffff;
 
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 static const char BLANKS[] = " \t";
@@ -270,8 +269,8 @@ static void finish(struct converter *converter, const char *rest, bool is_cut)
                       converter->name, converter->line_number);
         return;
     }
-    uint8_t *at = (uint8_t *)output_room(converter->out, sizeof END_MARKER);
-    converter->out->at = (char *)evl_put_U16(at, END_MARKER);
+    uint8_t *at = (uint8_t *)output_room(converter->out, EVL_ID_SIZE);
+    converter->out->at = (char *)evl_put_U16(at, EVL_END_MARKER);
 }
 
 void convert_hp_file(struct evl_source *source, const char *name, struct output *eventlog)

@@ -75,9 +75,7 @@ void site_set(struct sites *sites, struct site *site, enum site_field field, str
 {
     if (text.size == 0)
         return;
-    const char *copy =
-        g_string_chunk_insert_len(sites->texts, (const char *)text.data, (gssize)text.size);
-    site->fields[field] = (struct evl_bytes){(const uint8_t *)copy, text.size};
+    site->fields[field] = bytes_in_chunk(sites->texts, text);
 }
 
 struct evl_id_set sites_wanted_ids(const struct sites *sites)

@@ -139,7 +139,7 @@ static bool add_events(void *state, const struct evl_event *events, size_t count
     return note_cap(index, last->cap, latest_ns);
 }
 
-static int by_earliest_time(const void *a, const void *b)
+int evl_compare_chunks(const void *a, const void *b)
 {
     return compare_u64(((const struct evl_chunk *)a)->earliest_ns,
                        ((const struct evl_chunk *)b)->earliest_ns);
@@ -149,7 +149,7 @@ static enum evl_status finish(struct evl_index *index)
 {
     close_chunk(index);
     if (index->chunk_count > 0) {
-        qsort(index->chunks, index->chunk_count, sizeof *index->chunks, by_earliest_time);
+        qsort(index->chunks, index->chunk_count, sizeof *index->chunks, evl_compare_chunks);
         index->earliest_ns = index->chunks[0].earliest_ns;
     }
     return EVL_END;

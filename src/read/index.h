@@ -16,6 +16,9 @@ struct evl_chunk {
     uint8_t header; /* an index into the scanner's */
 };
 
+/* For sorting, by their earliest times. */
+int evl_compare_chunks(const void *a, const void *b);
+
 struct evl_index {
     struct evl_scanner *scanner;
     struct evl_chunk *chunks; /* by their earliest time, once the index is whole */

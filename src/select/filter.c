@@ -9,18 +9,13 @@ void filter_free(struct filter *filter)
     g_clear_pointer(&filter->pattern, pattern_free);
 }
 
-struct evl_selection filter_selection(const struct filter *filter)
-{
-    return selection_of(filter->range, filter->ids);
-}
-
 struct filtered_pass filtered_pass_begin(struct log *log, const struct filter *filter,
                                          const struct event_printer *printer, struct labels *labels,
                                          bool wants_subjects)
 {
     struct filtered_pass pass = {
         .filter = filter,
-        .wanted = filter_selection(filter),
+        .wanted = selection_of(filter->range, filter->ids),
         .model = wants_subjects || filter->threads ? log_new_model(log, ALL_TIME) : nullptr,
         .labels = labels,
         .printer = printer,

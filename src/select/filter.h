@@ -18,9 +18,6 @@ struct filter {
 
 void filter_free(struct filter *filter);
 
-/* The part of a filter that lets a pass skip whole chunks: its range and its ids. */
-struct evl_selection filter_selection(const struct filter *filter);
-
 static inline bool filter_has_cap(const struct filter *filter, uint64_t cap)
 {
     return !filter->caps || g_hash_table_contains(filter->caps, id_key(cap));

@@ -49,7 +49,7 @@ static GBytes *run_panel(const struct panel_request *request, const struct analy
     if (reads_from_start)
         log_run_model_from(&reading->log, model, nullptr);
     else
-        reading_run(reading, model);
+        reading_run(reading, model, true);
     struct report *report = analyses_report(&analyses, &reading->log);
     if (request->evidence)
         note_evidence(report, request->evidence);
@@ -82,9 +82,7 @@ static struct tally *tally_of(struct reading *reading, struct range range)
     totals_start(&tally->totals, tally->model);
     accounting_start(&tally->accounting, tally->model);
     /* These figures need no thread that is not running. */
-    const struct trace *trace = reading->trace;
-    size_t segment = trace_resume_point(trace, range.from_ns, false);
-    log_run_model_from(&reading->log, tally->model, trace->milestones[segment].checkpoint);
+    reading_run(reading, tally->model, false);
     return tally;
 }
 

@@ -239,10 +239,10 @@ struct reading reading_of(struct trace *trace, struct supervisor supervisor)
     return reading;
 }
 
-void reading_run(struct reading *reading, struct model *model)
+void reading_run(struct reading *reading, struct model *model, bool needs_whole)
 {
     const struct trace *trace = reading->trace;
-    size_t segment = trace_resume_point(trace, model->range.from_ns, true);
+    size_t segment = trace_resume_point(trace, model->range.from_ns, needs_whole);
     log_run_model_from(&reading->log, model, trace->milestones[segment].checkpoint);
 }
 

@@ -68,8 +68,8 @@ struct reading {
 
 struct reading reading_of(struct trace *trace, struct supervisor supervisor);
 
-/* Run a model that has its observers, from the last whole checkpoint before its range. */
-void reading_run(struct reading *reading, struct model *model);
+/* Run a model that has its observers, from the last such checkpoint before its range. */
+void reading_run(struct reading *reading, struct model *model, bool needs_whole);
 
 /* Paint a layer, by running the model from the start of a segment until `end_ns`. */
 void reading_paint(struct reading *reading, struct layer *layer,
