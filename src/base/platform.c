@@ -5,8 +5,11 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <signal.h>
+#include <stdint.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 int evl_open_socket(int family, bool is_blocking)
 {
@@ -23,6 +26,12 @@ void evl_probe_when_idle(int socket, int seconds)
 void evl_widen_pipe(int fd, int size)
 {
     fcntl(fd, F_SETPIPE_SZ, size);
+}
+
+void evl_prefer_huge_pages(void *block, size_t size)
+{
+    size_t into_page = (uintptr_t)block % (size_t)getpagesize();
+    madvise((char *)block - into_page, into_page + size, MADV_HUGEPAGE);
 }
 
 void evl_discard_signal(int signal_number)

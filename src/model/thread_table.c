@@ -25,6 +25,7 @@ void thread_table_init(struct thread_table *table)
     memset((void *)table->recent, 0, sizeof table->recent);
     table->older = id_table_new(nullptr);
     table->highest = table->highest_older = 0;
+    table->memory = (struct arena){};
     table->spare = g_ptr_array_new();
     table->allocated = 0;
     table->thread_size = sizeof(struct thread);
@@ -35,24 +36,24 @@ void thread_table_free(struct thread_table *table)
     g_autoptr(GPtrArray) live = thread_table_list(table);
     for (guint i = 0; i < live->len; i++)
         thread_table_remove(table, live->pdata[i]);
-    g_ptr_array_set_free_func(table->spare, g_free);
     g_ptr_array_unref(table->spare);
+    arena_free(&table->memory);
     g_hash_table_unref(table->older);
 }
 
 /* Threads are reused, so a new one is needed only when more are alive than ever before. */
-static struct thread *allocate_thread(struct thread_table *table)
+static struct thread *blank_thread(struct thread_table *table)
 {
+    GPtrArray *spare = table->spare;
+    if (spare->len > 0)
+        return memset(g_ptr_array_steal_index_fast(spare, spare->len - 1), 0, table->thread_size);
     check_limit(LIMIT_THREADS, ++table->allocated);
-    return g_malloc(table->thread_size);
+    return arena_take(&table->memory, table->thread_size);
 }
 
 struct thread *thread_table_add(struct thread_table *table, uint32_t id)
 {
-    struct thread *thread = table->spare->len > 0
-                                ? g_ptr_array_steal_index_fast(table->spare, table->spare->len - 1)
-                                : allocate_thread(table);
-    memset(thread, 0, table->thread_size);
+    struct thread *thread = blank_thread(table);
     thread->id = id;
     table->highest = MAX(table->highest, id);
     struct thread **place = &table->recent[id % RECENT_THREADS];

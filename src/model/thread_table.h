@@ -12,6 +12,7 @@ struct thread_table {
     struct thread *recent[RECENT_THREADS]; /* by id, modulo the size */
     GHashTable *older;                     /* those that a newer thread has pushed out */
     uint32_t highest, highest_older;
+    struct arena memory;
     GPtrArray *spare;
     size_t allocated, thread_size;
 };

@@ -81,12 +81,9 @@ struct named_table named_table_new(size_t item_size, GDestroyNotify clear)
 
 void named_table_free(struct named_table *table)
 {
-    for (guint i = 0; i < table->items->len; i++) {
-        struct evl_bytes *name = table->items->pdata[i];
-        if (table->clear)
-            table->clear(name);
-        g_free(name);
-    }
+    for (guint i = 0; table->clear && i < table->items->len; i++)
+        table->clear(table->items->pdata[i]);
+    arena_free(&table->memory);
     g_ptr_array_unref(table->items);
     g_hash_table_unref(table->by_name);
 }
@@ -104,7 +101,7 @@ void *named_table_get(struct named_table *table, struct evl_bytes name)
         check_limit(LIMIT_NAMES, table->items->len + 1);
         check_limit(LIMIT_NAME_BYTES, table->name_bytes);
         /* The name follows its item, so that a look-up finds both in one place. */
-        item = g_malloc0(table->item_size + name.size + 1);
+        item = arena_take(&table->memory, table->item_size + name.size + 1);
         uint8_t *copy = (uint8_t *)item + table->item_size;
         if (name.size > 0)
             memcpy(copy, name.data, name.size);

@@ -1,7 +1,7 @@
 /* GLib's containers, for the keys that logs have: numbers, and bytes that may hold NULs. */
 #pragma once
 
-#include "base/util.h"
+#include "support/arena.h"
 
 #include <glib.h>
 
@@ -50,6 +50,7 @@ int bytes_compare(struct evl_bytes a, struct evl_bytes b);
 struct named_table {
     GHashTable *by_name;
     GPtrArray *items; /* in the order of their first use */
+    struct arena memory;
     size_t item_size;
     uint64_t name_bytes;
     GDestroyNotify clear;
