@@ -32,8 +32,12 @@ static void change_to_buckets(struct distribution *distribution)
 void distribution_add(struct distribution *distribution, uint64_t value)
 {
     uint64_t before = distribution->count++;
+    if (before == 1)
+        distribution->values = g_memdup2(&distribution->max, sizeof distribution->max);
     distribution->total = add_capped(distribution->total, value);
     distribution->max = max_u64(distribution->max, value);
+    if (before == 0)
+        return;
     if (before >= MOST_EXACT) {
         if (UNLIKELY(before == MOST_EXACT))
             change_to_buckets(distribution);
@@ -42,7 +46,7 @@ void distribution_add(struct distribution *distribution, uint64_t value)
     }
     bool is_full = (before & (before - 1)) == 0;
     if (is_full)
-        distribution->values = g_renew(uint64_t, distribution->values, max_u64(2 * before, 1));
+        distribution->values = g_renew(uint64_t, distribution->values, 2 * before);
     distribution->values[before] = value;
 }
 
@@ -53,6 +57,8 @@ static int ascending(const void *a, const void *b)
 
 uint64_t distribution_percentile(const struct distribution *distribution, unsigned percent)
 {
+    if (distribution->count == 1)
+        return distribution->max;
     uint64_t rank = max_u64(((distribution->count * percent) + 99) / 100, 1);
     if (distribution->count <= MOST_EXACT) {
         qsort(distribution->values, distribution->count, sizeof(uint64_t), ascending);

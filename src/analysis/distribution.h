@@ -1,4 +1,5 @@
-/* Percentiles of durations in bounded memory: exact for the first few thousand, then within 0.4%.
+/*
+ * Percentiles of durations in bounded memory: exact for the first few thousand, then within 0.4%.
  */
 #pragma once
 
@@ -7,7 +8,7 @@
 /* {} is empty. */
 struct distribution {
     uint64_t count, total, max;
-    uint64_t *values; /* the values themselves, or later the counts of buckets */
+    uint64_t *values; /* null for one; then the values themselves, and later the buckets' counts */
 };
 
 void distribution_free(struct distribution *distribution);

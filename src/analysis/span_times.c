@@ -22,7 +22,7 @@ struct span_name {
     uint64_t count, unfinished;
     struct distribution lengths;
     struct parts parts;
-    struct ranking slowest; /* has no items until the name has a finished span */
+    struct ranking slowest; /* has no items until the name has a span that may be shown */
     struct example first;
     GHashTable *examples; /* the later ones, by length_class(); null while there are none */
 };
@@ -42,6 +42,7 @@ struct span_times {
     const struct analysis_options *options;
     struct named_table names;
     struct spans *spans;
+    struct ranking firsts; /* the lengths of the names' first spans */
 };
 
 static struct parts parts_of(const struct thread_times *times)
@@ -51,8 +52,24 @@ static struct parts parts_of(const struct thread_times *times)
                           times->ns[THREAD_RUNNABLE]};
 }
 
+/* Most of a million names have one span each. It cannot be shown if enough others' are longer. */
+static bool may_be_shown(struct span_times *times, const struct span *span)
+{
+    if (((const struct span_name *)span->name)->lengths.count > 1)
+        return true;
+    struct ranked first = {range_length(span->range)};
+    if (!ranking_wants(&times->firsts, first.score))
+        return false;
+    ranking_add(&times->firsts, &first);
+    return true;
+}
+
 static void add_instance(struct span_name *name, const struct span *span, struct parts parts)
 {
+    if (!name->slowest.items)
+        name->slowest = ranking_new(sizeof(struct instance), SLOWEST_PER_NAME);
+    if (!ranking_wants(&name->slowest, range_length(span->range)))
+        return;
     enum thread_state reason = main_state_of(&span->times);
     struct instance instance = {
         .ranked = {range_length(span->range), span->thread_label},
@@ -91,7 +108,7 @@ static void add_example(struct span_name *name, const struct span *span)
 
 static void on_span(void *state, const struct span *span)
 {
-    const struct span_times *times = state;
+    struct span_times *times = state;
     struct span_name *name = span->name;
     bool starts_in_range = range_has(times->model->range, span->start_ns);
     if (!span->is_finished) {
@@ -106,9 +123,7 @@ static void on_span(void *state, const struct span *span)
     name->parts.runnable_ns += parts.runnable_ns;
     distribution_add(&name->lengths, range_length(span->range));
 
-    if (!name->slowest.items)
-        name->slowest = ranking_new(sizeof(struct instance), SLOWEST_PER_NAME);
-    if (ranking_wants(&name->slowest, range_length(span->range)))
+    if (may_be_shown(times, span))
         add_instance(name, span, parts);
     if (times->options->wants_examples)
         add_example(name, span);
@@ -128,6 +143,7 @@ static void *start(struct model *model, const struct analysis_options *options)
     struct span_times *times = g_new(struct span_times, 1);
     *times =
         (struct span_times){model, options, named_table_new(sizeof(struct span_name), clear_name)};
+    times->firsts = ranking_new(sizeof(struct ranked), options->top);
     times->spans =
         spans_new(model, options->prefixes, (struct span_observer){&times->names, on_span, times});
     return times;
@@ -138,6 +154,7 @@ static void free_span_times(void *state)
     struct span_times *times = state;
     spans_free(times->spans);
     named_table_free(&times->names);
+    ranking_free(&times->firsts);
     g_free(times);
 }
 
@@ -183,8 +200,11 @@ static void report_slowest(const struct span_times *times, const GPtrArray *name
                            struct table *table)
 {
     g_autoptr(GPtrArray) instances = g_ptr_array_new();
+    size_t all_rows = 0;
     for (guint i = 0; i < names->len; i++) {
-        struct ranking *slowest = &((struct span_name *)names->pdata[i])->slowest;
+        struct span_name *name = names->pdata[i];
+        struct ranking *slowest = &name->slowest;
+        all_rows += min_u64(name->lengths.count, SLOWEST_PER_NAME);
         size_t count = slowest->items ? ranking_sort(slowest) : 0;
         for (size_t rank = 0; rank < count; rank++)
             g_ptr_array_add(instances, (void *)ranking_item(slowest, rank));
@@ -194,6 +214,7 @@ static void report_slowest(const struct span_times *times, const GPtrArray *name
                 {"reason_share", "Of which"}, {"reason", "Reason"}, {"running_ns"}, {"gc_ns"},
                 {"blocked_ns"}, {"runnable_ns"});
     size_t count = rank_pointers(instances, by_length, times->options->top, table);
+    table->omitted_rows = all_rows - count;
     for (size_t i = 0; i < count; i++) {
         const struct instance *instance = instances->pdata[i];
         bool has_thread = instance->thread != 0;

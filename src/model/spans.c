@@ -19,6 +19,7 @@ struct key {
     struct evl_bytes text;
     void *name;
     GQueue open; /* oldest first */
+    uint8_t copy[];
 };
 
 struct open_span {
@@ -183,8 +184,10 @@ static struct key *key_of(struct spans *spans, const struct span_message *messag
         g_hash_table_foreach_remove(spans->keys, is_unused, nullptr);
         spans->sweep_size = FEWEST_KEYS_TO_SWEEP + (2 * g_hash_table_size(spans->keys));
     }
-    key = g_new0(struct key, 1);
-    key->text = bytes_copy(message->key);
+    key = g_malloc0(sizeof *key + message->key.size);
+    if (message->key.size > 0)
+        memcpy(key->copy, message->key.data, message->key.size);
+    key->text = (struct evl_bytes){key->copy, message->key.size};
     key->name = named_table_get(spans->observer.names, message->name);
     g_hash_table_add(spans->keys, key);
     return key;
@@ -375,12 +378,6 @@ static void on_resume(void *state, const struct checkpoint *checkpoint)
     }
 }
 
-static void key_free(void *key)
-{
-    bytes_free(((struct key *)key)->text);
-    g_free(key);
-}
-
 struct spans *spans_new(struct model *model, struct span_prefixes prefixes,
                         struct span_observer observer)
 {
@@ -400,7 +397,7 @@ struct spans *spans_new(struct model *model, struct span_prefixes prefixes,
         .prefixes = prefixes,
         .observer = observer,
         .slot = model_add_thread_slot(model, sizeof(GQueue)),
-        .keys = g_hash_table_new_full(bytes_key_hash, bytes_key_equal, key_free, nullptr),
+        .keys = g_hash_table_new_full(bytes_key_hash, bytes_key_equal, g_free, nullptr),
         .sweep_size = FEWEST_KEYS_TO_SWEEP,
         .serials = id_table_new(nullptr),
         .spare = g_ptr_array_new_with_free_func(g_free),

@@ -20,6 +20,7 @@ import {
   u64,
   wake,
 } from "./support/builder.ts";
+import { randomNumbers } from "./support/random.ts";
 import {
   corpusLogs,
   type Json,
@@ -110,6 +111,34 @@ test("a span is split by what its thread did", () => {
   const keys = ["total_ns", "running_ns", "gc_ns", "blocked_ns", "runnable_ns"];
   assert.deepEqual(pick(spans[0], ...keys), [870, 360, 400, 100, 10]);
   assert.equal(slowest[0].reason, "stopped for GC");
+});
+
+test("the slowest spans are those of a full sort, when most names have only one", () => {
+  const below = randomNumbers(8);
+  const made = Array.from({ length: 300 }, (_, i) => ({
+    name: `n${below(250)}`,
+    length: 1 + i + 300 * below(30),
+  }));
+  const log = logFile(
+    made.flatMap(({ name, length }, i) => [
+      message(10_000 * i, 0, `START ${name}`),
+      message(10_000 * i + length, 0, `STOP ${name}`),
+    ]),
+  );
+  const byName = Map.groupBy(
+    made.toSorted((a, b) => b.length - a.length),
+    (span) => span.name,
+  );
+  const expected = [...byName.values()]
+    .flatMap((spans) => spans.slice(0, 3).map((span) => span.length))
+    .sort((a, b) => b - a);
+  for (const top of [1, 5, 40]) {
+    const { slowest } = json("spans", `--top=${top}`, log);
+    const lengths = slowest.map((row: Json) => row.duration_ns);
+    assert.deepEqual(lengths, expected.slice(0, top));
+    const text = output("spans", `--top=${top}`, log);
+    assert.match(text, new RegExp(`and ${expected.length - top} more`));
+  }
 });
 
 function spanTotals(events: readonly Event[], ...options: string[]): Record<string, unknown[]> {
