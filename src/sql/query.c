@@ -78,13 +78,8 @@ static void run_statement(sqlite3_stmt *statement, const struct row_format *form
 void run_query(const char *sql, const struct input *inputs, size_t input_count,
                const struct row_format *format, struct output *out)
 {
-    /* Counting its allocations costs SQLite a lock for each. */
-    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     /* It is a temporary file, so a table that the query creates need not fit in memory. */
-    struct store store = {.name = TEMPORARY_NAME};
-    int status =
-        sqlite3_open_v2("", &store.database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
-    store_check(store, status);
+    struct store store = store_connect("", TEMPORARY_NAME);
     add_virtual_tables(store.database, inputs, input_count);
     add_functions(store.database);
 

@@ -28,14 +28,18 @@ struct store {
     const char *name;
 };
 
-/* It has no journal, since a failure discards it all. An empty path is a temporary file. */
+/* An empty path is a temporary file. */
+[[nodiscard]] struct store store_connect(const char *path, const char *name);
+
+/* The same, in one transaction and with no journal, since a failure discards it all. */
 [[nodiscard]] struct store store_open(const char *path, const char *name);
 void store_commit(struct store store);
 
 void store_check(struct store store, int status);
 void store_run(struct store store, const char *sql);
 
-/* The CREATE TABLE statement for some of a relation's columns, with their meanings. For g_free().
+/*
+ * The CREATE TABLE statement for some of a relation's columns, with their meanings. For g_free().
  */
 [[nodiscard]] char *table_declaration(const struct relation *relation, column_set columns);
 
