@@ -24,8 +24,8 @@ struct model *model_new(const struct log_outline *outline, struct range range)
     thread_table_init(&model->threads);
     model->first_created = UINT32_MAX;
     /* A killed program's start-up events are lost with its global buffer. */
-    model->saw_start_up = model_has(model, EVL_CAP_CREATE) || model_has(model, EVL_STARTUP) ||
-                          (!outline->is_complete && outline->span.from_ns < NS_PER_S);
+    model->saw_start_up =
+        has_start_up(&outline->ids) || (!outline->is_complete && outline->span.from_ns < NS_PER_S);
     model->next_loss_ns = outline->is_complete ? UINT64_MAX : 0;
     return model;
 }

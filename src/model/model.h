@@ -17,6 +17,12 @@ struct log_outline {
     size_t cap_count;
 };
 
+/* Whether a log with these events shows its runtime's start. */
+static inline bool has_start_up(const struct evl_id_set *ids)
+{
+    return evl_id_set_has(ids, EVL_CAP_CREATE) || evl_id_set_has(ids, EVL_STARTUP);
+}
+
 struct listeners {
     size_t count;
     struct {

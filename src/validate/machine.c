@@ -1,5 +1,7 @@
 #include "validate/machine.h"
 
+#include "support/limits.h"
+
 void machine_state_free(struct machine_state *state)
 {
     g_free(state->running);
@@ -42,6 +44,7 @@ void set_running(struct machine_state *state, uint16_t cap, uint32_t thread)
 {
     forget(state, running_on(state, cap));
     forget(state, running_as(state, thread));
+    check_limit(LIMIT_CAPS, state->running_count + 1);
     if (state->running_count == state->running_capacity) {
         state->running_capacity = (2 * state->running_capacity) + 1;
         state->running = g_renew(struct running, state->running, state->running_capacity);
@@ -54,7 +57,7 @@ uint64_t thread_state_of(struct machine_state *state, uint32_t thread, uint64_t 
     const struct state_entry *entry = state_map_find(&state->threads, thread);
     if (entry)
         return entry->value;
-    return state_map_is_retired(&state->threads, thread) ? final : 0;
+    return state_map_knows(&state->threads, thread) ? final : 0;
 }
 
 void move_thread(struct machine_state *state, uint32_t thread, uint64_t next, bool is_final,

@@ -20,6 +20,7 @@ struct fault {
 };
 
 static constexpr struct fault NO_FAULT = {};
+static const struct fault NO_CAP_FAULT = {FAULT_ON_CAP, "it is on no cap"};
 
 struct running {
     uint16_t cap;

@@ -18,11 +18,6 @@ static enum stage stage_of(uint64_t value)
     return (enum stage)(value % STAGE_COUNT);
 }
 
-static bool is_spark_thread(struct machine_state *state, uint32_t thread)
-{
-    return state_map_find(&state->threads, thread) || state_map_is_retired(&state->threads, thread);
-}
-
 /* The spark thread that an event moves, and how. False if it moves none. */
 static bool find_move(struct machine_state *state, const struct evl_event *event, uint32_t *thread,
                       enum input *input)
@@ -32,7 +27,7 @@ static bool find_move(struct machine_state *state, const struct evl_event *event
         *input = RUN;
         if (event->id == EVL_STOP_THREAD)
             *input = evl_decode_stop_thread(event).status == EVL_STOP_FINISHED ? FINISH : STOP;
-        return is_spark_thread(state, *thread);
+        return state_map_knows(&state->threads, *thread);
     }
     const struct running *running = running_on(state, event->cap);
     *thread = running ? running->thread : 0;
@@ -45,9 +40,9 @@ static struct fault check(struct machine_state *state, const struct evl_event *e
     bool is_run = event->id == EVL_RUN_THREAD;
     bool is_creation = event->id == EVL_CREATE_SPARK_THREAD;
     if (event->cap == EVL_NO_CAP && (is_run || is_creation || event->id == EVL_STOP_THREAD))
-        return (struct fault){FAULT_ON_CAP, "it is on no cap"};
+        return NO_CAP_FAULT;
     if (is_creation)
-        return is_spark_thread(state, thread_of(event))
+        return state_map_knows(&state->threads, thread_of(event))
                    ? (struct fault){FAULT_LIFE_CYCLE, "the spark thread exists already"}
                    : NO_FAULT;
     if (is_run && running_on(state, event->cap))

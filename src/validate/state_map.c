@@ -51,13 +51,14 @@ struct state_entry *state_map_find(struct state_map *map, uint64_t id)
     return page && (page->present & bit_of(id)) ? &page->entries[id % STATE_PAGE_SIZE] : nullptr;
 }
 
-bool state_map_is_retired(struct state_map *map, uint64_t id)
+bool state_map_knows(struct state_map *map, uint64_t id)
 {
     const struct state_page *page = find_page(map, id);
-    return page && (page->retired & bit_of(id));
+    return page && ((page->present | page->retired) & bit_of(id));
 }
 
-/* A page has at least one live thread, and takes about as much memory as the model's thread does.
+/*
+ * A page has at least one live thread, and takes about as much memory as the model's thread does.
  */
 [[gnu::noinline]] static void add_entries(struct state_map *map, struct state_page *page)
 {

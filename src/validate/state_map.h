@@ -30,7 +30,10 @@ void state_map_free(struct state_map *map);
 
 /* Null if the id is absent or retired. */
 struct state_entry *state_map_find(struct state_map *map, uint64_t id);
-bool state_map_is_retired(struct state_map *map, uint64_t id);
+
+/* Whether the id is present or retired. */
+bool state_map_knows(struct state_map *map, uint64_t id);
+
 void state_map_set(struct state_map *map, uint64_t id, struct state_entry entry);
 void state_map_remove(struct state_map *map, uint64_t id);
 void state_map_retire(struct state_map *map, uint64_t id);

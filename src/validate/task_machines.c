@@ -1,4 +1,5 @@
-/* taskpool: the cap of each task. tasks: the OS thread of each task, and the cap of each of those.
+/*
+ * taskpool: the cap of each task. tasks: the OS thread of each task, and the cap of each of those.
  */
 #include "validate/notation.h"
 
@@ -8,7 +9,8 @@ static uint64_t task_of(const struct evl_event *event)
     return evl_take_TASK(&payload);
 }
 
-/* A task also changes caps with no event, so the cap that a migration starts from proves nothing.
+/*
+ * A task also changes caps with no event, so the cap that a migration starts from proves nothing.
  */
 static struct fault check_existence(struct machine_state *state, const struct evl_event *event)
 {

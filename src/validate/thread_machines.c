@@ -1,7 +1,6 @@
 /* threadrun: who runs where. threadpool: which threads exist. threads: each thread's life. */
 #include "validate/notation.h"
 
-static const struct fault NO_CAP_FAULT = {FAULT_ON_CAP, "it is on no cap"};
 static const struct fault UNKNOWN_THREAD = {FAULT_UNSEEN, "the thread was never created"};
 
 static struct fault check_run(struct machine_state *state, const struct evl_event *event)
@@ -137,7 +136,9 @@ static bool is_run_or_stop(const struct evl_event *event)
     return event->id == EVL_RUN_THREAD || event->id == EVL_STOP_THREAD;
 }
 
-static struct fault check_life(struct machine_state *state, const struct evl_event *event)
+/* This machine takes nearly every event of a busy log. Inlined, its look-ups share their work. */
+[[gnu::flatten]] static struct fault check_life(struct machine_state *state,
+                                                const struct evl_event *event)
 {
     static const char *const reasons[LIFE_COUNT] = {
         [QUEUED] = "the thread is waiting to run",
@@ -153,7 +154,7 @@ static struct fault check_life(struct machine_state *state, const struct evl_eve
     return life == INITIAL ? UNKNOWN_THREAD : (struct fault){FAULT_LIFE_CYCLE, reasons[life]};
 }
 
-static void apply_life(struct machine_state *state, const struct evl_event *event)
+[[gnu::flatten]] static void apply_life(struct machine_state *state, const struct evl_event *event)
 {
     uint32_t thread = thread_of(event);
     if (is_run_or_stop(event))

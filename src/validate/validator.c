@@ -1,6 +1,7 @@
 #include "validate/validator.h"
 
 #include "log/gaps.h"
+#include "log/passes.h"
 #include "render/event_text.h"
 #include "support/units.h"
 
@@ -21,10 +22,8 @@ struct gaps {
 
 struct validator validator_new(const struct machine *machine)
 {
-    struct validator validator = {.machine = machine};
-    for (size_t i = 0; i < machine->id_count; i++)
-        evl_id_set_add(&validator.ids, machine->ids[i]);
-    return validator;
+    return (struct validator){.machine = machine,
+                              .ids = id_set_of(machine->ids, machine->id_count)};
 }
 
 void validator_free(struct validator *validator)
@@ -37,9 +36,8 @@ static struct gaps gaps_of(const struct log *log, struct range range)
 {
     unsigned known = log_gaps(log);
     const struct evl_id_set *ids = &log->index.ids;
-    bool has_start_up = evl_id_set_has(ids, EVL_CAP_CREATE) || evl_id_set_has(ids, EVL_STARTUP);
     return (struct gaps){
-        .at_start = !has_start_up || range.from_ns > log->index.earliest_ns,
+        .at_start = !has_start_up(ids) || range.from_ns > log->index.earliest_ns,
         .in_some_caps =
             (known & (GAP_AT_END | GAP_IN_LIVES)) || evl_id_set_has_class(ids, EVL_CLASS_MERCURY),
         .anywhere = known & GAP_INSIDE,

@@ -91,6 +91,7 @@ function stack(depth: number): Event[] {
 const LIMITS: readonly [string, (count: number) => Event[], readonly string[]][] = [
   ["caps", caps, ["summary", "watch --once", "export -f chrome"]],
   ["caps", (n) => many(n, (i) => event(45, i, NO_CAP, u16(i - 1))), ["summary"]],
+  ["caps", (n) => many(n, (i) => [create(i, i - 1, i), start(i, i - 1, i)]), ["validate threads"]],
   ["processes", processes, ["summary"]],
   ["threads", threads, ["threads", "watch --once", "report -o -"]],
   ["threads", (n) => many(n, (i) => create(i, 0, 1000 * i)), ["validate threads"]],
