@@ -31,8 +31,10 @@ struct serving serving_wanted(const struct arguments *arguments, const char *nam
                             viewer_new(name, view_options_wanted(arguments))};
 }
 
-static void open_browser(char *url)
+/* Other users of the machine can read a program's arguments, so the token is not among them. */
+static void open_browser(const struct serving *serving)
 {
+    g_autofree char *url = g_strconcat(http_origin(serving->server), serving->api.ticket, nullptr);
     char *command[] = {"xdg-open", url, nullptr};
     g_autoptr(GError) error = nullptr;
     if (!g_spawn_async(nullptr, command, nullptr,
@@ -49,13 +51,12 @@ void start_serving(void *state)
     evl_keep_freed_memory();
     serving->api = api_new(serving->viewer);
     serving->server = http_serve(nullptr, serving->port, api_answer, &serving->api);
-    g_autofree char *url = g_strconcat(http_origin(serving->server), serving->api.prefix, nullptr);
-    puts(url);
+    printf("%s%s\n", http_origin(serving->server), serving->api.prefix);
     fflush(stdout);
     if (isatty(STDERR_FILENO))
         fputs("Press Ctrl-C to stop.\n", stderr);
     if (serving->opens_browser)
-        open_browser(url);
+        open_browser(serving);
 }
 
 static void on_interrupt(int)

@@ -53,6 +53,8 @@ static enum MHD_Result send_reply(struct MHD_Connection *connection, struct http
     mhd.add_response_header(response, "X-Content-Type-Options", "nosniff");
     mhd.add_response_header(response, "Referrer-Policy", "no-referrer");
     mhd.add_response_header(response, "Cache-Control", "no-store");
+    if (reply->location)
+        mhd.add_response_header(response, "Location", reply->location);
     enum MHD_Result result = mhd.queue_response(connection, reply->status, response);
     mhd.destroy_response(response);
     return result;

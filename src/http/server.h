@@ -5,6 +5,7 @@
 
 enum http_status : unsigned {
     HTTP_OK = 200,
+    HTTP_SEE_OTHER = 303,
     HTTP_BAD_REQUEST = 400,
     HTTP_FORBIDDEN = 403,
     HTTP_NOT_FOUND = 404,
@@ -23,7 +24,8 @@ struct http_reply {
     enum http_status status;  /* starts as HTTP_OK */
     const char *content_type; /* starts as plain text */
     struct output body;
-    const char *policy; /* the content security policy; it starts as one that allows nothing */
+    const char *policy;   /* the content security policy; it starts as one that allows nothing */
+    const char *location; /* for HTTP_SEE_OTHER */
 };
 
 typedef void http_handler(void *state, const struct http_request *request,

@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 enum { TOKEN_BYTES = 16 };
@@ -21,7 +22,7 @@ struct call {
     const char *mistake; /* the parameter that is wrong, if any is */
 };
 
-struct api api_new(struct viewer *viewer)
+static char *random_prefix(void)
 {
     uint8_t token[TOKEN_BYTES];
     if (getentropy(token, sizeof token) != 0)
@@ -30,12 +31,18 @@ struct api api_new(struct viewer *viewer)
     for (size_t i = 0; i < sizeof token; i++)
         g_string_append_printf(prefix, "%02x", token[i]);
     g_string_append_c(prefix, '/');
-    return (struct api){viewer, g_string_free(prefix, false)};
+    return g_string_free(prefix, false);
+}
+
+struct api api_new(struct viewer *viewer)
+{
+    return (struct api){viewer, random_prefix(), random_prefix()};
 }
 
 void api_free(struct api *api)
 {
     g_free(api->prefix);
+    g_free(api->ticket);
 }
 
 /* It takes as long whichever characters are wrong. */
@@ -214,7 +221,12 @@ static void follow_route(const struct route *route, struct call *call, const str
 
 void api_answer(void *state, const struct http_request *request, struct http_reply *reply)
 {
-    const struct api *api = state;
+    struct api *api = state;
+    if (has_prefix(request->path, api->ticket) && !atomic_exchange(&api->is_ticket_used, true)) {
+        reply->status = HTTP_SEE_OTHER;
+        reply->location = api->prefix;
+        return;
+    }
     if (!has_prefix(request->path, api->prefix)) {
         refuse(reply, HTTP_FORBIDDEN, "Use the whole address that evlog printed.", "");
         return;

@@ -1,13 +1,24 @@
 // Whom the viewer's server answers, what it keeps to itself, and logs that change under it.
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, readFileSync, renameSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { open } from "node:fs/promises";
 import { get, type IncomingMessage } from "node:http";
 import { type AddressInfo, createServer } from "node:net";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { cstr, event, fileWith, logFile, NO_CAP, u32 } from "./support/builder.ts";
-import { awkward, evlog, type Json, json, run, scratch, workload } from "./support/run.ts";
+import { until } from "./support/live.ts";
+import { awkward, EVLOG, evlog, type Json, json, run, scratch, workload } from "./support/run.ts";
 import { Server } from "./support/viewer.ts";
 
 async function statusOf(
@@ -26,6 +37,27 @@ async function statusOf(
   response.resume();
   return response.statusCode;
 }
+
+test("the browser is given an address without the token, which works once", async (t) => {
+  const folder = scratch("path");
+  const given = join(folder, "given");
+  mkdirSync(folder);
+  writeFileSync(given, "");
+  writeFileSync(join(folder, "xdg-open"), `#!/bin/sh\necho "$1" >'${given}'\n`, { mode: 0o755 });
+  const env = { ...process.env, PATH: folder };
+  const child = spawn(EVLOG, ["view", awkward("plain")], { env });
+  t.after(() => child.kill());
+  const [printed] = await once(createInterface({ input: child.stdout }), "line");
+  const ticket = await until(
+    () => readFileSync(given, "utf8").trim(),
+    () => "the browser",
+  );
+  assert.ok(!ticket.includes(new URL(printed).pathname));
+
+  const first = await fetch(ticket);
+  assert.deepEqual([first.status, first.url], [200, printed]);
+  assert.equal((await fetch(ticket)).status, 403);
+});
 
 test("it answers only on loopback, to its own name, with the token, and has no files", async () => {
   await using server = await Server.start("view", awkward("plain"));
