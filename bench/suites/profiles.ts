@@ -26,6 +26,15 @@ function speed(what: string, command: string, log: string): void {
   );
 }
 
+function exported(what: string, format: string, log: string): void {
+  const run = measure([EVLOG, "export", ...`--format=${format}`.split(" "), log], 1);
+  print(
+    `${what}: export ${format}`,
+    figure(megabytesPerSecond(log, run), " MB/s"),
+    figure(run.peakMegabytes, " MB"),
+  );
+}
+
 function millionInfoTables(logs: string): void {
   const log = generated(logs, "hi", 1_000_000, 100_000, 630);
   const plain = measure([EVLOG, "heap", log], 2);
@@ -48,9 +57,15 @@ export function suite(logs: string): void {
   const stacks = generated(logs, "hc", 20_000, 2000, 2000);
   speed("-hc", "heap", stacks);
   speed("-hc", "heap --csv", stacks);
+  for (const format of ["pprof", "folded", "csv --table=heap_samples"]) {
+    exported("-hc", format, stacks);
+  }
   const ticks = generated(logs, "time", 20_000, 10_000, 400);
   speed("-p", "hotspots", ticks);
   speed("-p", "hotspots --tree", ticks);
+  for (const format of ["speedscope", "pprof", "folded", "csv --table=profile_samples"]) {
+    exported("-p", format, ticks);
+  }
   speed("ticky", "ticky", generated(logs, "ticky", 100_000, 10_000, 700));
   millionInfoTables(logs);
 }
