@@ -1,6 +1,6 @@
 // Timing the viewer's server as its page uses it.
 import { readFileSync } from "node:fs";
-import { randomNumbers } from "../tests/cli/support/profiles.ts";
+import { randomNumbers } from "../tests/cli/support/random.ts";
 import type { Json } from "../tests/cli/support/run.ts";
 import { Server } from "../tests/cli/support/viewer.ts";
 

@@ -1,5 +1,6 @@
 #include "analysis/inventory.h"
 
+#include "model/wall_clock.h"
 #include "support/limits.h"
 #include "support/output.h"
 #include "support/units.h"
@@ -99,12 +100,11 @@ static void keep_first_id(struct cell *kept, struct cell id)
 /* The wall-clock time at which the log's own clock read 0. Null if it is not a sensible date. */
 static GDateTime *start_time_of(const struct evl_event *event)
 {
-    struct evl_wall_clock_time clock = evl_decode_wall_clock_time(event);
-    g_autoptr(GDateTime) second =
-        g_date_time_new_from_unix_utc((int64_t)min_u64(clock.sec, UINT32_MAX));
-    GTimeSpan later_us =
-        (GTimeSpan)(clock.nsec / NS_PER_US) - (GTimeSpan)(event->time_ns / NS_PER_US);
-    return clock.sec < UINT32_MAX ? g_date_time_add(second, later_us) : nullptr;
+    wide_ns epoch_ns = epoch_of(event);
+    if (!is_sensible_date(epoch_ns))
+        return nullptr;
+    g_autoptr(GDateTime) origin = g_date_time_new_from_unix_utc(0);
+    return g_date_time_add(origin, (GTimeSpan)(epoch_ns / NS_PER_US));
 }
 
 static void note_identity(struct inventory *inventory, const struct evl_event *event)

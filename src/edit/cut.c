@@ -3,6 +3,7 @@
 #include "edit/context.h"
 #include "edit/draft.h"
 #include "edit/rescan.h"
+#include "model/wall_clock.h"
 
 void rewrite_log(struct log *log, struct output *out)
 {
@@ -27,12 +28,12 @@ static void mark_chosen(struct keep *keep, struct log *log)
 /* The event tells the Unix time of its own timestamp, so the two move together. */
 static void move_wall_clock(struct draft *draft, const struct evl_event *event, struct stamp stamp)
 {
-    struct evl_wall_clock_time wall = evl_decode_wall_clock_time(event);
-    uint64_t unix_ns = (wall.sec * NS_PER_S) + wall.nsec + stamp.time_ns - event->time_ns;
+    uint32_t capset = evl_decode_wall_clock_time(event).capset;
+    uint64_t unix_ns = (uint64_t)(epoch_of(event) + stamp.time_ns);
     struct fields fields = {
         .id = event->id,
         .count = 3,
-        .values = {{wall.capset}, {unix_ns / NS_PER_S}, {unix_ns % NS_PER_S}},
+        .values = {{capset}, {unix_ns / NS_PER_S}, {unix_ns % NS_PER_S}},
         .extra = evl_event_extra(event),
     };
     draft_compose(draft, &fields, stamp);

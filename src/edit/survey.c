@@ -12,8 +12,7 @@ static void note_wall_clock(struct survey *survey, const struct evl_event *event
 {
     if (survey->has_wall_clock)
         return;
-    struct evl_wall_clock_time wall = evl_decode_wall_clock_time(event);
-    survey->zero_unix_ns = ((wide_ns)wall.sec * NS_PER_S) + wall.nsec - event->time_ns;
+    survey->zero_unix_ns = epoch_of(event);
     survey->has_wall_clock = true;
 }
 

@@ -3,6 +3,7 @@
 
 #include "edit/ids.h"
 #include "log/log.h"
+#include "model/wall_clock.h"
 
 /* Both ends are included. It is empty if `least` is the greater. */
 struct id_range {
@@ -21,8 +22,6 @@ static inline void id_range_add(struct id_range *range, uint64_t id)
 }
 
 /* Unix times in nanoseconds, which a log can push past 64 bits. */
-__extension__ typedef __int128 wide_ns;
-
 struct survey {
     struct id_range ranges[SPACE_COUNT];
     uint32_t shortest_payload[EVL_ID_COUNT]; /* UINT32_MAX if there is no such event */

@@ -1,6 +1,6 @@
 #include "support/packer.h"
 
-#include "base/util.h"
+#include "support/limits.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -47,7 +47,7 @@ struct archive *packer_open(const char *path, int fd)
     struct archive *packer = archive_write_new();
     struct archive_entry *entry = archive_entry_new();
     if (!packer || !entry)
-        g_error("failed to allocate a compressor");
+        fail_for_memory();
     archive_entry_set_filetype(entry, AE_IFREG);
     /* Without blocks, nothing pads the end of the file. */
     bool is_open = check(packer, packing->add_filter(packer) == ARCHIVE_OK &&

@@ -1,5 +1,6 @@
 #include "viewer/offline.h"
 
+#include "support/limits.h"
 #include "viewer/event_list.h"
 #include "viewer/page.h"
 #include "viewer/panels.h"
@@ -45,7 +46,7 @@ static bool add_answer(struct answers *answers, const char *name, struct evl_byt
     uLongf size = compressBound(answer.size);
     g_autofree uint8_t *packed = g_malloc(size);
     if (compress2(packed, &size, answer.data, answer.size, Z_BEST_SPEED) != Z_OK)
-        fail("out of memory");
+        fail_for_memory();
     g_autofree char *text = g_base64_encode(packed, size);
 
     size_t before = output_bytes(&answers->json).size;

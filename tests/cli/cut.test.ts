@@ -30,9 +30,9 @@ import {
   assertGhcEventsValidates,
   assertValid,
   edited,
-  seeded,
   shown,
 } from "./support/editing.ts";
+import { randomNumbers } from "./support/random.ts";
 import {
   assertSameText,
   awkward,
@@ -65,7 +65,7 @@ test("every corpus and workload log, rewritten, has the same events in the same 
 
 /** Some events of each type of the schema, and of unknown ones, with bytes that no field covers. */
 function randomLog(seed: number): string {
-  const below = seeded(seed);
+  const below = randomNumbers(seed);
   const bytes = (size: number): Buffer =>
     Buffer.from(Array.from({ length: size }, () => below(256)));
   const types = [
@@ -132,7 +132,7 @@ function randomFilter(below: (limit: number) => number, endNs: number): string[]
 }
 
 test("any cut is valid, and has the events that show prints", () => {
-  const below = seeded(7);
+  const below = randomNumbers(7);
   for (const log of [workload("threads"), workload("sparks"), awkward("plain")]) {
     const endNs = Number.parseInt(shown(log).at(-1) ?? "", 10);
     for (let round = 0; round < 10; round++) {

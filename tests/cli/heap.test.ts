@@ -24,12 +24,12 @@ import {
   heapProfileBegin,
   heapSamples,
   infoTable,
-  randomNumbers,
   readHp,
   runWorkload,
   type Sample,
   SECOND,
 } from "./support/profiles.ts";
+import { randomNumbers } from "./support/random.ts";
 import {
   awkward,
   BUILD,

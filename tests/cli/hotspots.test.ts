@@ -15,7 +15,8 @@ import {
   u32,
   u64,
 } from "./support/builder.ts";
-import { addTo, costCentre, infoTable, randomNumbers, tick } from "./support/profiles.ts";
+import { addTo, costCentre, infoTable, tick } from "./support/profiles.ts";
+import { randomNumbers } from "./support/random.ts";
 import {
   CORPUS,
   evlog,

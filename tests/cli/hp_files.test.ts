@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync, zstdCompressSync } from "node:zlib";
 import { fileWith } from "./support/builder.ts";
-import { type Census, heapSamples, randomNumbers, readHp, SECOND } from "./support/profiles.ts";
+import { type Census, heapSamples, readHp, SECOND } from "./support/profiles.ts";
+import { randomNumbers } from "./support/random.ts";
 import { CORPUS, EVLOG, evlog, json, NEEDS_CORPUS, output, run, WORKLOADS } from "./support/run.ts";
 
 const PROFILE: string = `JOB "app ""a b"" +RTS -hd"

@@ -14,7 +14,8 @@ import {
   sqlite3,
 } from "./support/exports.ts";
 import { nonsense } from "./support/nonsense.ts";
-import { heapSamples, randomNumbers } from "./support/profiles.ts";
+import { heapSamples } from "./support/profiles.ts";
+import { randomNumbers } from "./support/random.ts";
 import {
   awkward,
   EVLOG,

@@ -14,7 +14,7 @@ import {
   stop,
 } from "./support/builder.ts";
 import { nonsense } from "./support/nonsense.ts";
-import { randomNumbers } from "./support/profiles.ts";
+import { randomNumbers } from "./support/random.ts";
 import { awkward, type Json, json, lines, output, sum, workload } from "./support/run.ts";
 import { Server } from "./support/viewer.ts";
 

@@ -25,7 +25,7 @@ import {
   summaryOf,
   Watch,
 } from "./support/live.ts";
-import { randomNumbers } from "./support/profiles.ts";
+import { randomNumbers } from "./support/random.ts";
 import { awkward, EVLOG, evlog, run, scratch, WORKLOADS, workload } from "./support/run.ts";
 import { readWire } from "./support/wire.ts";
 

@@ -18,7 +18,7 @@ import {
 } from "./support/builder.ts";
 import { allTotals, block, exactTotals, summaryOf, Watch } from "./support/live.ts";
 import { nonsense } from "./support/nonsense.ts";
-import { randomNumbers } from "./support/profiles.ts";
+import { randomNumbers } from "./support/random.ts";
 import {
   awkward,
   corpusLogs,

@@ -1,6 +1,7 @@
 /* A row for each log, which says what ran and when. */
 #include "export/scan.h"
 #include "export/tables/events.h"
+#include "model/wall_clock.h"
 
 static const struct attribute LOG_ATTRIBUTES[] = {
     LOG_ATTRIBUTE,
@@ -18,10 +19,8 @@ static const struct attribute LOG_ATTRIBUTES[] = {
 static void on_wall_clock(void *state, const struct evl_event *event)
 {
     uint64_t *epoch_ns = ((struct scan *)state)->state;
-    struct evl_wall_clock_time clock = evl_decode_wall_clock_time(event);
-    uint64_t ns;
-    if (*epoch_ns == 0 && !ckd_mul(&ns, clock.sec, NS_PER_S))
-        *epoch_ns = sub_capped(add_capped(ns, clock.nsec), event->time_ns);
+    if (*epoch_ns == 0 && is_sensible_date(epoch_of(event)))
+        *epoch_ns = (uint64_t)epoch_of(event);
 }
 
 static void on_finish(void *state)

@@ -39,12 +39,3 @@ export function assertGhcEventsValidates(log: string, ...machines: readonly stri
     assert.match(run("ghc-events", ["validate", machine, log]).stdout, /^Valid/, machine);
   }
 }
-
-/** A generator of numbers below a limit, which gives the same ones for the same seed. */
-export function seeded(seed: number): (limit: number) => number {
-  let state = seed;
-  return (limit) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * limit);
-  };
-}

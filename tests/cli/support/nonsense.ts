@@ -1,6 +1,6 @@
 // Well-framed logs whose events make no sense together, for what must hold on any input.
 import { type Event, event, NO_CAP, text, u16, u32, u64 } from "./builder.ts";
-import { randomNumbers } from "./profiles.ts";
+import { randomNumbers } from "./random.ts";
 
 export function nonsense(seed: number, count: number): Event[] {
   const below = randomNumbers(seed);

@@ -98,15 +98,6 @@ export function runWorkload(name: string, amount: number, ...flags: readonly str
   return join(cwd, name);
 }
 
-/** Whole numbers below a limit, the same for each seed. */
-export function randomNumbers(seed: number): (limit: number) => number {
-  let state = seed;
-  return (limit) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * limit);
-  };
-}
-
 /** JSON gives a real number six digits. */
 export function assertClose(actual: number, expected: number, what: string): void {
   const isClose = Math.abs(actual - expected) <= 1e-5 * Math.abs(expected) + 1e-6;
