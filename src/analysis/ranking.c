@@ -48,7 +48,8 @@ static int call_order(const void *a, const void *b, void *order)
     return (*(GCompareFunc *)order)(a, b);
 }
 
-/* With millions of names and ten rows, most items need only one comparison, with the tenth so far.
+/*
+ * With millions of names and ten rows, most items need only one comparison, with the tenth so far.
  */
 size_t rank_pointers(GPtrArray *items, GCompareFunc order, size_t limit, struct table *table)
 {

@@ -156,7 +156,8 @@ void table_get_row(const struct table *table, size_t index, struct cell row[MAX_
 struct table *report_table(const struct report *report, const char *key);
 struct cell table_cell(const struct table *table, size_t row, const char *key);
 
-/* A cell by its path: "elapsed_ns" or "sparks.total" in a record, or "spans.parse.count" in a row.
+/*
+ * A cell by its path: "elapsed_ns" or "sparks.total" in a record, or "spans.parse.count" in a row.
  */
 bool report_find(const struct report *report, const char *path, struct cell *cell);
 struct cell report_cell(const struct report *report, const char *path);

@@ -99,7 +99,8 @@ static void on_thread_change(void *state, const struct thread_change *change)
     struct waits *waits = state;
     struct thread *thread = change->thread;
     struct roles *roles = thread_slot(thread, waits->slot);
-    /* Nobody is named before the range, so that the result does not depend on where reading began.
+    /*
+     * Nobody is named before the range, so that the result does not depend on where reading began.
      */
     if (change->next == THREAD_ON_BLACK_HOLE)
         roles->owner = model_in_range(waits->model) ? owner_for(waits, thread) : nullptr;

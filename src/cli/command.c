@@ -55,7 +55,8 @@ static void add_value(struct arguments *arguments, int code, const char *value)
     g_ptr_array_add(values, (void *)(value ? value : ""));
 }
 
-/* getopt_long() takes any prefix, so that --to could mean --top, and a new option break a script.
+/*
+ * getopt_long() takes any prefix, so that --to could mean --top, and a new option break a script.
  */
 static void refuse_abbreviation(const struct command *command, const char *name, char *const *argv)
 {

@@ -1,4 +1,5 @@
-/* The loop of `watch`: reading, and at each interval telling the screen, the lines and the metrics.
+/*
+ * The loop of `watch`: reading, and at each interval telling the screen, the lines and the metrics.
  */
 #pragma once
 

@@ -1,4 +1,5 @@
-/* What a merge adds to each input's ids and times, so that they name one thing and share a clock.
+/*
+ * What a merge adds to each input's ids and times, so that they name one thing and share a clock.
  */
 #pragma once
 

@@ -54,7 +54,8 @@ static bool has_part(const char *folder, unsigned number)
     return access(path, F_OK) == 0;
 }
 
-/* The last goes first, so that an interruption leaves no gap. The result is whether there were any.
+/*
+ * The last goes first, so that an interruption leaves no gap. The result is whether there were any.
  */
 static bool remove_parts(const struct data_set *set, const char *folder)
 {

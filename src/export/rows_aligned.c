@@ -4,7 +4,8 @@
 
 enum { HELD_ROWS = 1000, GAP = 2 };
 
-/* So that `SELECT * FROM events LIMIT 10` can be read, a result this wide loses its null columns.
+/*
+ * So that `SELECT * FROM events LIMIT 10` can be read, a result this wide loses its null columns.
  */
 enum { MOST_COLUMNS_IN_FULL = 32 };
 

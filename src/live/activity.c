@@ -2,7 +2,8 @@
 
 #include "analysis/thread_names.h"
 
-/* Spans whose names hold an id, or that never end, would fill the memory. A new model forgets them.
+/*
+ * Spans whose names hold an id, or that never end, would fill the memory. A new model forgets them.
  */
 static constexpr guint MOST_SPAN_NAMES = 50'000;
 static constexpr uint64_t MOST_OPEN_SPANS = 200'000;

@@ -40,7 +40,8 @@ struct cap_ledger {
     struct lane_work marked; /* all of it, at the last sample */
     struct lane_work recent; /* between the last two samples that had news of it */
 
-    /* Waiting for other caps shows only in time order. Where that lacks a cap, its own view serves.
+    /*
+     * Waiting for other caps shows only in time order. Where that lacks a cap, its own view serves.
      */
     uint64_t rejoined_ns;
     uint64_t gc_wait_ns, disabled_ns;

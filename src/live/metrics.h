@@ -10,7 +10,8 @@ struct metrics;
 void metrics_stop(struct metrics *metrics);
 const char *metrics_origin(const struct metrics *metrics);
 
-/* Publish run number `run`, from 1, and its summary. A finished run's page stays until the next's.
+/*
+ * Publish run number `run`, from 1, and its summary. A finished run's page stays until the next's.
  */
 void metrics_publish(struct metrics *metrics, const struct vitals *vitals,
                      const struct report *report, uint64_t run);

@@ -1,4 +1,5 @@
-/* The latest heap census, and the samples of a time profile. One buffer holds each, in time order.
+/*
+ * The latest heap census, and the samples of a time profile. One buffer holds each, in time order.
  */
 #pragma once
 

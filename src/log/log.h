@@ -47,7 +47,8 @@ struct log {
 /* The same, but a .hp file is taken too, as the eventlog of its censuses. */
 [[nodiscard]] struct log *log_open_sorted_or_hp(const char *path);
 
-/* If a log that has not been read yet is a .hp file, put the eventlog of its censuses in its place.
+/*
+ * If a log that has not been read yet is a .hp file, put the eventlog of its censuses in its place.
  */
 void log_take_hp_file(struct log *log);
 

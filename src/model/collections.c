@@ -25,7 +25,8 @@ static void set_stop(struct model *model, struct process *process, struct cap *l
 
 static void set_leader(struct model *model, struct process *process, struct cap *leader)
 {
-    /* A collection can win the race against a sync that was announced, which then starts after it.
+    /*
+     * A collection can win the race against a sync that was announced, which then starts after it.
      */
     process->sync_start_ns = model->now_ns;
     set_stop(model, process, leader, false);

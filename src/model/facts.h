@@ -37,8 +37,7 @@ enum cap_state : uint8_t {
 enum thread_state : uint8_t {
     THREAD_RUNNING,
     THREAD_RUNNABLE,
-    THREAD_IN_GC, /* never a thread's `state`: the part of runnable time when the world is stopped
-                   */
+    THREAD_IN_GC, /* never a thread's `state`: runnable time while the world is stopped */
     THREAD_FOREIGN,
     THREAD_ON_MVAR,
     THREAD_ON_STM,

@@ -48,6 +48,7 @@ static inline const struct evl_type *evl_header_type(const struct evl_header *he
     return &header->types[header->positions[wire_id] - 1];
 }
 
-/* Whether these are the first bytes of a file that is no eventlog; if so, `error` says what it is.
+/*
+ * Whether these are the first bytes of a file that is no eventlog; if so, `error` says what it is.
  */
 bool evl_header_is_foreign(struct evl_bytes start, struct evl_error *error);

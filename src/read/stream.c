@@ -2,7 +2,8 @@
 
 #include <pthread.h>
 
-/* Waking a thread is slow. A side that has to wait sleeps until several batches are ready for it.
+/*
+ * Waking a thread is slow. A side that has to wait sleeps until several batches are ready for it.
  */
 enum { BATCHES = 64, WORTH_WAKING = 16 };
 

@@ -19,7 +19,8 @@ void page_styled(struct page *page, enum style style, const char *text);
 /* Start a section. `remark`, which may be null, follows the title. */
 void page_heading(struct page *page, const char *title, const char *remark);
 
-/* `text` wrapped to the page, with `lead` before the first line and as much space before the rest.
+/*
+ * `text` wrapped to the page, with `lead` before the first line and as much space before the rest.
  */
 void page_paragraph(struct page *page, enum style style, const char *lead, struct evl_bytes text);
 

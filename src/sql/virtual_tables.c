@@ -144,7 +144,8 @@ static int get_row_id(sqlite3_vtab_cursor *base, sqlite3_int64 *id)
 
 void add_virtual_tables(sqlite3 *database, const struct input *inputs, size_t input_count)
 {
-    /* With no xCreate, a module is a table of its own name, which costs nothing until it is used.
+    /*
+     * With no xCreate, a module is a table of its own name, which costs nothing until it is used.
      */
     static const sqlite3_module module = {
         .xConnect = connect_table,

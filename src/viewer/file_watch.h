@@ -9,6 +9,7 @@ struct file_watch;
 [[nodiscard]] struct file_watch *file_watch_new(const struct log *log, const char *path);
 void file_watch_free(struct file_watch *watch);
 
-/* What to tell the user, or null. It sets `is_unreadable` if the bytes that were indexed are gone.
+/*
+ * What to tell the user, or null. It sets `is_unreadable` if the bytes that were indexed are gone.
  */
 const char *file_watch_check(const struct file_watch *watch, bool *is_unreadable);

@@ -12,6 +12,7 @@ struct offline_request {
     uint64_t most_bytes;
 };
 
-/* The result is 0, or the size that it takes at least if that is too much, and then nothing is put.
+/*
+ * The result is 0, or the size that it takes at least if that is too much, and then nothing is put.
  */
 uint64_t put_offline_report(struct output *out, const struct offline_request *request);

@@ -1,4 +1,5 @@
-/* A label is in the last whole checkpoint, or else it was most likely given soon after the birth.
+/*
+ * A label is in the last whole checkpoint, or else it was most likely given soon after the birth.
  */
 #include "viewer/old_labels.h"
 

@@ -1,4 +1,5 @@
-/* The summary's figures for each stage of a log, so that a long range needs only its two ends read.
+/*
+ * The summary's figures for each stage of a log, so that a long range needs only its two ends read.
  */
 #pragma once
 

@@ -5,7 +5,8 @@
 
 #include <inttypes.h>
 
-/* A float keeps 11 bits of its fraction, which is finer than is drawn, and lets reports pack well.
+/*
+ * A float keeps 11 bits of its fraction, which is finer than is drawn, and lets reports pack well.
  */
 static constexpr unsigned DROPPED_BITS = 12;
 

@@ -1,4 +1,5 @@
-/* What the writer tells its caller: the last error of each thread, and the events that were lost.
+/*
+ * What the writer tells its caller: the last error of each thread, and the events that were lost.
  */
 #pragma once
 

@@ -16,7 +16,8 @@ static constexpr size_t TREND_SLICES = SLICE_COUNT * 9 / 10;
 /* Two rates are of one trend if neither is less than this much of the other. */
 static constexpr double SIMILAR = 0.3;
 
-/* The most that one leaked thread is likely to hold by itself: a second stack chunk, and a little.
+/*
+ * The most that one leaked thread is likely to hold by itself: a second stack chunk, and a little.
  */
 static constexpr uint64_t THREAD_EXPLAINS_TIMES = 40;
 

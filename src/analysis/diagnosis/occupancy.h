@@ -37,6 +37,7 @@ static inline uint64_t as_elapsed(const struct occupancy *occupancy, uint64_t ca
     return cap_ns / max_u64(occupancy->most_caps, 1);
 }
 
-/* Whether the machine had too few cores for the caps, which makes caps seem idle or slow to stop.
+/*
+ * Whether the machine had too few cores for the caps, which makes caps seem idle or slow to stop.
  */
 bool was_short_of_cores(const struct occupancy *occupancy);

@@ -1,4 +1,5 @@
-/* A parallel collection wakes its helpers and waits for all of them, however little there is to do.
+/*
+ * A parallel collection wakes its helpers and waits for all of them, however little there is to do.
  */
 #include "analysis/diagnosis/rule.h"
 

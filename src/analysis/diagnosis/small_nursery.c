@@ -1,4 +1,5 @@
-/* A collection costs what it copies. A larger nursery gives short-lived data the time to die first.
+/*
+ * A collection costs what it copies. A larger nursery gives short-lived data the time to die first.
  */
 #include "analysis/diagnosis/rule.h"
 
@@ -78,7 +79,8 @@ static uint64_t saving_ns(const struct minors *minors, const struct case_file *f
 {
     const struct heap_totals *heap = &file->totals->heaps[0];
     uint64_t minor_ns = sliced_time_total(&minors->time);
-    /* At a usual size, waiting for helpers is the parallel collector's fault and not the nursery's.
+    /*
+     * At a usual size, waiting for helpers is the parallel collector's fault and not the nursery's.
      */
     if (file->found[PARALLEL_GC_IMBALANCE] && size >= MIB)
         minor_ns = sub_capped(minor_ns, file->found[PARALLEL_GC_IMBALANCE]->cost_ns);

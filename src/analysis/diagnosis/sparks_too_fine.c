@@ -1,4 +1,5 @@
-/* Tiny sparks cost more than they give: making them takes time, and most never reach another cap.
+/*
+ * Tiny sparks cost more than they give: making them takes time, and most never reach another cap.
  */
 #include "analysis/diagnosis/rule.h"
 

@@ -13,7 +13,8 @@ const char *event_type_name(unsigned id);
 
 bool event_has_column(unsigned id, size_t column);
 
-/* A field's value. A list, an address or binary data is written in `text`, which may start as {}.
+/*
+ * A field's value. A list, an address or binary data is written in `text`, which may start as {}.
  */
 struct datum field_datum(enum evl_field_type type, const struct evl_value *value,
                          struct output *text);
