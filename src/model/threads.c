@@ -261,23 +261,13 @@ void threads_finish(struct model *model)
 
 bool model_subject(const struct model *model, const struct evl_event *event, uint32_t *thread)
 {
-    switch (event->id) {
-    case EVL_CREATE_THREAD:
-    case EVL_RUN_THREAD:
-    case EVL_STOP_THREAD:
-    case EVL_THREAD_RUNNABLE:
-    case EVL_MIGRATE_THREAD:
-    case EVL_THREAD_WAKEUP:
-    case EVL_CREATE_SPARK_THREAD:
-    case EVL_THREAD_LABEL: {
+    const struct evl_schema *schema = evl_schema_of(event->id);
+    if (schema && schema->field_count > 0 && schema->fields[0].type == EVL_FIELD_THREAD) {
         struct evl_payload payload = evl_event_payload(event);
         *thread = evl_take_THREAD(&payload);
         return true;
     }
-    default: {
-        const struct thread *running = model_running_thread(model, event);
-        *thread = running ? running->id : 0;
-        return running != nullptr;
-    }
-    }
+    const struct thread *running = model_running_thread(model, event);
+    *thread = running ? running->id : 0;
+    return running != nullptr;
 }

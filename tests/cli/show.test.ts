@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { zstdDecompressSync } from "node:zlib";
 import {
   create,
+  event,
   fileWith,
   label,
   logFile,
@@ -14,6 +15,7 @@ import {
   STATUS,
   start,
   stop,
+  u32,
   wake,
 } from "./support/builder.ts";
 import {
@@ -128,6 +130,16 @@ test("filters choose events", () => {
   assert.deepEqual(times("--type", "run_thread,STOP_THREAD", "--type", "8"), [20, 60, 70, 80, 100]);
   assert.deepEqual(times("--type", "user"), [40, 50, 90]);
   assert.deepEqual(times("--grep", "^(hello|marker: phase)$"), [50, 90]);
+});
+
+test("--thread takes each type of event that begins with a thread", () => {
+  const ids = [3, 5, 6, 13, 14, 64, 110];
+  const log = logFile([
+    start(1, 0, 1),
+    ...ids.map((id) => event(id, 10 + id, 0, u32(7), u32(0), u32(0))),
+  ]);
+  assert.equal(lines(output("show", "--no-header", "--thread=7", log)).length, ids.length);
+  assert.equal(output("show", "--no-header", "--thread=1", log), "1: cap 0: running thread 1\n");
 });
 
 test("--labels names a thread from its first event on", () => {
