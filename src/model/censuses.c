@@ -1,5 +1,7 @@
 #include "model/censuses.h"
 
+#include "support/units.h"
+
 #include <inttypes.h>
 
 uint64_t census_total(const struct census *census)
@@ -75,13 +77,11 @@ void censuses_free(struct censuses *censuses)
 /* The label is whatever %p gave. A log that starts in mid-run does not say its breakdown. */
 static const struct site *site_of_label(struct censuses *censuses, const char *label)
 {
-    constexpr unsigned hexadecimal = 16;
     bool has_prefix = g_ascii_strncasecmp(label, "0x", 2) == 0;
     bool is_address = censuses->breakdown == BREAKDOWN_INFO_TABLE ||
                       (censuses->breakdown == BREAKDOWN_UNKNOWN && has_prefix);
-    guint64 address;
-    if (!is_address || !g_ascii_string_to_unsigned(has_prefix ? label + 2 : label, hexadecimal, 0,
-                                                   UINT64_MAX, &address, nullptr))
+    uint64_t address;
+    if (!is_address || !parse_hex(has_prefix ? label + 2 : label, &address))
         return nullptr;
     return sites_get(censuses->sites, SITE_INFO_TABLE, address);
 }

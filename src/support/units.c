@@ -1,5 +1,6 @@
 #include "support/units.h"
 
+#include <errno.h>
 #include <glib.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -141,12 +142,23 @@ bool parse_bytes(const char *text, uint64_t *bytes)
     return take_quantity(&text, units, COUNT_OF(units), bytes) && *text == '\0';
 }
 
+/* Not by GLib: its parser can fail on good digits when two threads are the first to call it. */
+static bool parse_digits(const char *text, const char *digits, int base, uint64_t *number)
+{
+    *number = 0;
+    if (*text == '\0' || text[strspn(text, digits)] != '\0')
+        return false;
+    errno = 0;
+    *number = strtoull(text, nullptr, base);
+    return errno == 0;
+}
+
 bool parse_count(const char *text, uint64_t *count)
 {
-    guint64 value = 0;
-    /* GLib lets a vertical tab through, and then a minus sign too. */
-    bool parsed = g_ascii_isdigit(*text) &&
-                  g_ascii_string_to_unsigned(text, 10, 0, UINT64_MAX, &value, nullptr);
-    *count = value;
-    return parsed;
+    return parse_digits(text, "0123456789", 10, count);
+}
+
+bool parse_hex(const char *text, uint64_t *number)
+{
+    return parse_digits(text, "0123456789abcdefABCDEF", 16, number);
 }

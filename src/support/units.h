@@ -20,8 +20,9 @@ struct figure format_moment(uint64_t time_ns); /* 1.234567s, which --from takes 
 /* Such as 4096, 64k, 1.5MB (decimal) or 2GiB (binary). */
 [[nodiscard]] bool parse_bytes(const char *text, uint64_t *bytes);
 
-/* Decimal digits and nothing else. */
+/* Digits and nothing else. */
 [[nodiscard]] bool parse_count(const char *text, uint64_t *count);
+[[nodiscard]] bool parse_hex(const char *text, uint64_t *number);
 
 /* `part` over `whole`, or 0 if there is no whole. */
 static inline double share_of(uint64_t part, uint64_t whole)

@@ -78,6 +78,12 @@ static void counts_are_digits_alone(void **)
         assert_false(parse_count(wrong[i], &count));
     assert_true(parse_count("18446744073709551615", &count));
     assert_int_equal(count, UINT64_MAX);
+
+    static const char *const not_hex[] = {"", "0x1f", "-f", "fg", "10000000000000000"};
+    for (size_t i = 0; i < COUNT_OF(not_hex); i++)
+        assert_false(parse_hex(not_hex[i], &count));
+    assert_true(parse_hex("00fF", &count));
+    assert_int_equal(count, 255);
 }
 
 int main(void)
