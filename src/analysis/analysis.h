@@ -10,7 +10,8 @@
 
 struct analysis_options {
     size_t top;             /* rows in each ranked table */
-    bool is_for_comparison; /* add the heap's bands, and leave out single threads and pauses */
+    bool is_for_comparison; /* add the heap's bands, and leave out single threads, pauses and spans
+                             */
     bool wants_examples;    /* add a span for each percentile */
     const struct evl_health *health;
     GHashTable *threads;           /* the set of ids that the user asked about, or null */
@@ -27,7 +28,7 @@ struct analysis {
     struct sites *(*sites)(void *state);
 };
 
-/* How many single threads or pauses to rank. */
+/* How many single threads, pauses or spans to rank. */
 static inline size_t top_instances(const struct analysis_options *options)
 {
     return options->is_for_comparison ? 1 : options->top;

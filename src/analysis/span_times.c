@@ -143,7 +143,7 @@ static void *start(struct model *model, const struct analysis_options *options)
     struct span_times *times = g_new(struct span_times, 1);
     *times =
         (struct span_times){model, options, named_table_new(sizeof(struct span_name), clear_name)};
-    times->firsts = ranking_new(sizeof(struct ranked), options->top);
+    times->firsts = ranking_new(sizeof(struct ranked), top_instances(options));
     times->spans =
         spans_new(model, options->prefixes, (struct span_observer){&times->names, on_span, times});
     return times;
@@ -213,7 +213,7 @@ static void report_slowest(const struct span_times *times, const GPtrArray *name
                 {"thread", "Thread"}, {"label", "Label", .hide_zeros = true},
                 {"reason_share", "Of which"}, {"reason", "Reason"}, {"running_ns"}, {"gc_ns"},
                 {"blocked_ns"}, {"runnable_ns"});
-    size_t count = rank_pointers(instances, by_length, times->options->top, table);
+    size_t count = rank_pointers(instances, by_length, top_instances(times->options), table);
     table->omitted_rows = all_rows - count;
     for (size_t i = 0; i < count; i++) {
         const struct instance *instance = instances->pdata[i];

@@ -276,6 +276,7 @@ void model_finish(struct model *model)
     for (guint i = 0; i < model->caps->len; i++)
         cap_end_interval(model, model->caps->pdata[i]);
     TELL(model, finish);
+    thread_table_shrink(&model->threads);
 }
 
 uint64_t model_all_recorded_until(const struct model *model)

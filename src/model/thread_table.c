@@ -76,6 +76,14 @@ void thread_table_remove(struct thread_table *table, struct thread *thread)
     g_ptr_array_add(table->spare, thread);
 }
 
+void thread_table_shrink(struct thread_table *table)
+{
+    g_assert(table->spare->len == table->allocated);
+    g_ptr_array_set_size(table->spare, 0);
+    table->allocated = 0;
+    arena_free(&table->memory);
+}
+
 /* Its id is beside it, so that sorting a million does not have to visit them. */
 struct listed_thread {
     uint32_t id;

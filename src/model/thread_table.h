@@ -32,6 +32,10 @@ static inline struct thread *thread_table_find(const struct thread_table *table,
 /* A thread that is all zeros but for its id, which must be new. */
 struct thread *thread_table_add(struct thread_table *table, uint32_t id);
 void thread_table_remove(struct thread_table *table, struct thread *thread);
+
+/* Give back the memory of a table whose threads have all been removed. */
+void thread_table_shrink(struct thread_table *table);
+
 void thread_set_label(struct thread *thread, struct evl_bytes label);
 
 /* All of them, by ascending id. */
