@@ -112,7 +112,12 @@ test("sparks, spark_counts and spans agree with sparks and spans", () => {
       ...args,
     );
     const report = json("sparks", ...args);
-    assertRows(counts, report.cap_sparks);
+    // A cap that logged no counters in the range has no rows, and the report gives it zeros.
+    const logged = new Set(counts?.map((row: Json) => row.cap));
+    assertRows(
+      counts,
+      report.cap_sparks.filter((row: Json) => logged.has(row.cap) || row.total + row.converted > 0),
+    );
     for (const key of ["count", "total_ns"]) {
       assert.equal(evaluated[key], sum(report.durations.map((row: Json) => row[key])));
     }
