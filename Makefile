@@ -8,7 +8,7 @@ PREFIX ?= /usr/local
 
 sources = $(shell git ls-files --cached --others --exclude-standard $(1))
 C_FILES = $(call sources,'*.c' '*.h' '*.cpp')
-SCRIPTS = $(shell grep -l '^\#!/bin/bash' /dev/null $(call sources,.ci scripts 'tests/*/make-*' 'bench/*'))
+SCRIPTS = $(shell grep -l '^\#!/bin/bash' /dev/null $(call sources,run .ci scripts 'tests/*/make-*' 'bench/*'))
 
 all:
 	@scripts/check-cmake
