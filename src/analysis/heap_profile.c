@@ -59,7 +59,7 @@ size_t heap_profile_fastest_growing(struct heap_profile *profile, const struct n
     size_t count = 0;
     for (guint i = 0; i < ranked->len && count < room; i++) {
         const struct named_band *band = ranked->pdata[i];
-        if (band->trend.bytes_per_s > 0 && trend_growth(&band->trend) > 0)
+        if (band->trend.bytes_per_s > 0 && trend_late_growth(&band->trend) > 0)
             growing[count++] = band;
     }
     return count;

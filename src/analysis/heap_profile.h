@@ -36,8 +36,8 @@ void heap_profile_free(struct heap_profile *profile);
 void heap_profile_name_bands(struct heap_profile *profile, struct band_choice choice);
 
 /*
- * Up to `room` of the bands that rose and ended larger than they began, the steepest first. The
- * result is how many there are. See trend_growth() and band_location().
+ * Up to `room` of the bands that rose and were still larger near the end, the steepest first. The
+ * result is how many there are. See trend_late_growth() and band_location().
  */
 size_t heap_profile_fastest_growing(struct heap_profile *profile, const struct named_band **growing,
                                     size_t room);

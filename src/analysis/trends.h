@@ -25,6 +25,13 @@ static inline double trend_growth(const struct trend *trend)
            (double)sub_capped(trend->first_bytes, trend->last_bytes);
 }
 
+/* The same, up to its most in the last eighth of the span: a census at exit finds a leak gone. */
+static inline double trend_late_growth(const struct trend *trend)
+{
+    double level = MAX(trend->levels[TREND_LEVELS - 2], trend->levels[TREND_LEVELS - 1]);
+    return (level * (double)trend->peak_bytes) - (double)trend->first_bytes;
+}
+
 struct trends {
     struct range span; /* that the levels divide */
     uint64_t census_count;

@@ -70,6 +70,10 @@ test("heap-growth names the growing band and its source, and compare shows bands
       .evidence;
   assert.match(evidence("leak"), /What grows: main:Main.LeakedSession \(\+/);
   assert.match(evidence("leak-prof"), /What grows: \S*rememberSession.* at \S*Heap.hs:17/);
+  assert.match(
+    evidence("leak-census-at-exit"),
+    /What grows: main:Main.LeakedSession \(\+908 KiB\)\./,
+  );
 
   const { bands } = json("compare", workload("heap"), workload("heap"));
   const [leak] = json("heap", "--sort", "peak", workload("heap")).bands;

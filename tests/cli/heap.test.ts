@@ -102,7 +102,9 @@ test("stacks of several cost centres are named as in the .hp file", () => {
 });
 
 test("the planted leak has the steepest slope, a good fit and a source location", () => {
-  const [leak] = json("heap", "--sort", "slope", workload("heap")).bands;
+  // The last census may fall after main has ended, when the leak is gone.
+  const end = `--to=${heapSamples(workload("heap")).at(-1)?.time}ns`;
+  const [leak] = json("heap", "--sort", "slope", end, workload("heap")).bands;
   assert.match(leak.band, /LeakedSession/);
   assert.ok(leak.fit > 0.8);
   const [site] = json("heap", "--sort", "slope", workload("heap-prof")).bands;

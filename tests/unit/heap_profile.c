@@ -77,7 +77,7 @@ static void the_growing_bands_come_steepest_first(void **)
     assert_int_equal(heap_profile_fastest_growing(profile, growing, COUNT_OF(growing)), 2);
     assert_bytes_equal(growing[0]->name, "leak_info");
     assert_bytes_equal(band_location(growing[0]), "Main.hs:3:1");
-    assert_true(trend_growth(&growing[0]->trend) == 200);
+    assert_true(trend_late_growth(&growing[0]->trend) == 200);
     assert_bytes_equal(growing[1]->name, "0x20");
     assert_null(band_location(growing[1]).data);
 

@@ -142,7 +142,7 @@ static const char *growing_bands(const struct case_file *file)
             break;
         g_string_append_printf(text, "%s%s (+%s", i == 0 ? " What grows: " : ", ",
                                bands[i]->name.data,
-                               format_bytes(scaled(1, trend_growth(trend))).text);
+                               format_bytes(scaled(1, trend_late_growth(trend))).text);
         struct evl_bytes location = band_location(bands[i]);
         if (location.data)
             g_string_append_printf(text, ", at %.*s", (int)location.size, location.data);
