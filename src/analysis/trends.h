@@ -3,6 +3,8 @@
 
 #include "model/censuses.h"
 
+#include <math.h>
+
 enum { TREND_LEVELS = 16 };
 
 struct trend {
@@ -29,7 +31,7 @@ static inline double trend_growth(const struct trend *trend)
 static inline double trend_late_growth(const struct trend *trend)
 {
     double level = MAX(trend->levels[TREND_LEVELS - 2], trend->levels[TREND_LEVELS - 1]);
-    return (level * (double)trend->peak_bytes) - (double)trend->first_bytes;
+    return round(level * (double)trend->peak_bytes) - (double)trend->first_bytes;
 }
 
 struct trends {

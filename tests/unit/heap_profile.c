@@ -87,6 +87,13 @@ static void the_growing_bands_come_steepest_first(void **)
     heap_profile_free(profile);
 }
 
+static void a_band_that_is_back_at_its_first_size_has_not_grown(void **)
+{
+    struct trend trend = {.first_bytes = 3000, .peak_bytes = 10'000};
+    trend.levels[TREND_LEVELS - 1] = 0.3F;
+    assert_true(trend_late_growth(&trend) == 0);
+}
+
 static void the_peaks_come_highest_first(void **)
 {
     struct heap_profile *profile = scan(open_example(), ALL_TIME);
@@ -117,6 +124,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_growing_bands_come_steepest_first),
+        cmocka_unit_test(a_band_that_is_back_at_its_first_size_has_not_grown),
         cmocka_unit_test(the_peaks_come_highest_first),
         cmocka_unit_test(a_log_with_no_profile_has_no_bands),
     };
