@@ -1,7 +1,16 @@
-// How fast watch reads a pipe, and its memory over a long run.
+// What record adds to a run; how fast watch reads a pipe, and its memory over a long run.
 import { spawnSync } from "node:child_process";
-import { statSync } from "node:fs";
-import { atLeast, atMost, EVLOG, figure, LARGE_LOGS, type Measurement, print } from "../measure.ts";
+import { rmSync, statSync } from "node:fs";
+import {
+  atLeast,
+  atMost,
+  EVLOG,
+  figure,
+  LARGE_LOGS,
+  type Measurement,
+  measure,
+  print,
+} from "../measure.ts";
 
 const GIGABYTE: number = 1e9;
 
@@ -25,7 +34,23 @@ function watch(writer: string, ...args: readonly string[]): Measurement {
   return { seconds, peakMegabytes: (kibibytes * 1024) / 1e6 };
 }
 
+/** Against the same program writing the same log by itself. */
+function record(logs: string): void {
+  const log = `${logs}/recorded.eventlog`;
+  const program = [`${logs}/medium/build/messages`, "29000"];
+  const afresh = ["sh", "-c", 'rm -f "$0"; exec "$@"', log];
+  const alone = measure([...afresh, ...program, "+RTS", "-l", `-ol${log}`]);
+  const recorded = measure([...afresh, EVLOG, "record", "-o", log, "--", ...program]);
+  print(
+    "messages: record",
+    figure(recorded.seconds, " s"),
+    figure(recorded.seconds / alone.seconds, "x the program"),
+  );
+  rmSync(log);
+}
+
 export function suite(logs: string): void {
+  record(logs);
   for (const name of LARGE_LOGS) {
     const log = `${logs}/large/${name}.eventlog`;
     const runs = Array.from({ length: 3 }, () => watch('cat "$1"', log));

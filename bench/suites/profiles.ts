@@ -57,6 +57,7 @@ export function suite(logs: string): void {
   const stacks = generated(logs, "hc", 20_000, 2000, 2000);
   speed("-hc", "heap", stacks);
   speed("-hc", "heap --csv", stacks);
+  speed("-hc", `heap -o ${logs}/profiles/chart.svg`, stacks);
   for (const format of ["pprof", "folded", "csv --table=heap_samples"]) {
     exported("-hc", format, stacks);
   }

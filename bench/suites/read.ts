@@ -63,6 +63,9 @@ export function suite(logs: string): void {
     const small = measure([EVLOG, command, "tests/fixtures/awkward/plain.eventlog"], 50);
     print(`58 KB log: ${command}`, atMost(small.seconds * 1000, 5, " ms"));
   }
+  for (const command of ["schema", "demo tour -o -"]) {
+    print(command, figure(measure([EVLOG, ...command.split(" ")]).seconds * 1000, " ms"));
+  }
   for (const name of LARGE_LOGS) {
     largeLog(name, `${logs}/large/${name}.eventlog`);
   }
